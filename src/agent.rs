@@ -10,6 +10,8 @@ mod codex;
 mod command;
 mod cursor;
 mod events;
+#[cfg(test)]
+mod fuzz;
 mod gemini;
 mod http;
 mod kind;

@@ -11,7 +11,6 @@ mod store;
 mod summary;
 mod tasks;
 mod trial;
-mod verdict;
 
 pub(crate) use self::design::{Arm, Design, FORMAT, Place};
 pub(crate) use self::export::csv;
@@ -19,4 +18,4 @@ pub(crate) use self::recording::recording;
 pub(crate) use self::store::{Bench, CSV_FILE, Ledger, RESULTS_FILE, SUMMARY_FILE};
 pub(crate) use self::summary::{ArmSummary, Comparison, Summary};
 pub(crate) use self::tasks::{Sample, Task, read_tasks};
-pub(crate) use self::trial::{Score, Trial};
+pub(crate) use self::trial::{Score, Spending, Trial};

@@ -22,12 +22,13 @@ mod tree;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::graph::Graph;
 use crate::journal::{self, Run};
 use crate::render;
 use crate::scaffold::Scaffold;
+use expand::Fragments;
 use sources::Sources;
 use tree::Tree;
 
@@ -72,6 +73,28 @@ pub(crate) fn sync(root: &Path, material: &Material, check: bool) -> Result<Vec<
         site::replace(root, &fresh)?;
     }
     Ok(differences)
+}
+
+/// Writes what a stock `mdbook build` needs to render the same pages, for `tests/speed` to time.
+pub(crate) fn expand_into(folder: &Path, root: &Path, material: &Material) -> Result<()> {
+    ensure!(
+        !folder.exists(),
+        "{} exists. Name a new folder",
+        folder.display()
+    );
+    let sources = Sources::read(root)?;
+    let mut fragments = Fragments::new(root, &sources.summary, material);
+    let mut files = Tree::new();
+    files.insert("book.toml".into(), "[book]\n".into());
+    files.insert("src/SUMMARY.md".into(), sources.summary.text.clone().into());
+    for (path, page) in &sources.pages {
+        let markdown = fragments.expand(path, page)?;
+        files.insert(
+            format!("src/{path}"),
+            fragments.fill_markdown(&markdown).into(),
+        );
+    }
+    tree::write(folder, &files)
 }
 
 fn build(root: &Path, material: &Material) -> Result<Tree> {

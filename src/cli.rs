@@ -109,7 +109,7 @@ enum Command {
     /// Start a scaffold of your own
     New(new::Options),
     /// List the runs in this workspace
-    Runs,
+    Runs(runs::Options),
     /// Show a run's result, and write its report afresh
     View(view::Options),
     /// Follow runs live in the terminal, and cancel, resume or answer them
@@ -269,7 +269,7 @@ fn dispatch(command: Command, common: &Common, bundle: Bundle) -> Result<Exit> {
             Command::Plugin(options) => plugin::execute(&options, &context),
             Command::Completions(options) => completions::execute(&options, &context),
             Command::New(options) => new::execute(&options, &context),
-            Command::Runs => runs::execute(&context),
+            Command::Runs(options) => runs::execute(&options, &context),
             Command::View(options) => view::execute(&options, &context),
             Command::Compare(options) => compare::execute(&options, &context),
             Command::Export(options) => export::execute(&options, &context),

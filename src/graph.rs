@@ -45,7 +45,7 @@ pub(crate) struct Step {
 pub(crate) enum Kind {
     Agent,
     Command,
-    Question,
+    Ask,
     /// A checker, or any other child that only computes.
     Code,
 }

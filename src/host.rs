@@ -4,6 +4,7 @@
 //! The host acts only inside [`Host::next`]. Work that may cost money or change something is
 //! announced by one `next` and begun by the following one, so the journal always hears of it first.
 
+mod accept;
 mod agenda;
 mod agent_call;
 mod agents;
@@ -16,35 +17,30 @@ mod grants;
 mod library;
 mod paths;
 mod people;
+mod start;
 mod terminal;
 mod worktrees;
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::agenda::real_now;
-use self::agenda::{Agenda, Kind, Wake};
+use self::agenda::{Agenda, Wake};
 use self::agents::Agents;
 pub(crate) use self::agents::Backend;
 pub(crate) use self::allowance::Allowance;
-use self::briefing::Briefing;
 use self::grants::Scopes;
 pub(crate) use self::grants::{missing_grants, root_grants};
 pub(crate) use self::library::{Blocking, Library};
 pub(crate) use self::people::{People, parse_answer};
 pub(crate) use self::terminal::Terminal;
 use self::worktrees::Worktrees;
-use crate::journal::{
-    AttemptStart, Call, CallId, Code, Event, Failure, Grant, Grants, Millis, Request, Run, Secrets,
-};
+use crate::journal::{Call, CallId, Code, Event, Failure, Grants, Millis, Request, Run, Secrets};
 use crate::process::{Keeper, Launcher};
-
-/// Commands have no `--concurrency` of their own, but a fan-out must not exhaust the machine.
-const FEWEST_COMMAND_SLOTS: usize = 16;
 
 pub(crate) struct Setup {
     pub(crate) backend: Backend,
@@ -157,90 +153,6 @@ impl Host {
         }
     }
 
-    /// Queues the call, or gives its value if that takes no time.
-    fn accept(
-        &mut self,
-        call: &Call,
-        request: &Request,
-        known: Known,
-    ) -> Result<Option<Value>, Failure> {
-        let run = known.run;
-        let grants = self.scopes.check(call.parent, request, run)?;
-        if self.fail_in_doubt && is_in_doubt(call) {
-            let message = "it was running when the run stopped, and was not tried again";
-            return Err(Failure::new(Code::InDoubt, message));
-        }
-        match request {
-            Request::Agent(agent) => {
-                let persona = agent
-                    .persona
-                    .as_ref()
-                    .map(|name| library::persona(&*self.library, name, call, run));
-                let env = persona
-                    .transpose()?
-                    .flatten()
-                    .map(|persona| persona.env)
-                    .unwrap_or_default();
-                let briefing =
-                    Briefing::new(agent, &grants, env, self.worktrees.files(call)?, run)?;
-                for message in self.agents.enqueue(call, agent, briefing, run)? {
-                    self.notice(message);
-                }
-            }
-            Request::Worktree { optional: true, .. }
-                if !grants.has_effects() && !run.is_simulated() =>
-            {
-                return Ok(Some(Value::Null));
-            }
-            Request::Worktree { .. } | Request::Commit { .. } => self.worktrees.enqueue(call.id),
-            Request::Persona { name, optional } => {
-                let found = library::persona(&*self.library, name, call, run)?;
-                match found {
-                    None if *optional => self.notice(format!(
-                        "there is no persona `{name}`, so its calls go on without one"
-                    )),
-                    None => return Err(library::unknown_persona(&*self.library, name)),
-                    Some(_) => {}
-                }
-                return Ok(Some(
-                    found.map(|persona| persona.options).unwrap_or_default(),
-                ));
-            }
-            Request::Command(_) | Request::Rehearse { .. } => self.commands.push_back(call.id),
-            Request::ListWorkflows => return Ok(Some(self.library.catalog())),
-            Request::WriteFile { .. } | Request::WriteArtifact { .. } => {
-                self.writes.push_back(call.id)
-            }
-            Request::Ask(_) => self.people.enqueue(call.id),
-            Request::Sleep { ms } => {
-                self.agenda
-                    .after(*ms, call.id, Kind::Timer, Wake::Done(Ok(Value::Null)))
-            }
-            Request::ReadFile { path, bytes } => {
-                return self.worktrees.files(call)?.read(path, *bytes).map(Some);
-            }
-            Request::ListFiles {
-                dir,
-                max_files,
-                skip_ignored,
-            } => {
-                return self
-                    .worktrees
-                    .files(call)?
-                    .list(dir, *max_files, *skip_ignored)
-                    .map(Some);
-            }
-            Request::Workflow { name, input } => {
-                let load = |folder: Option<&Path>| self.library.script(name, input.clone(), folder);
-                return self
-                    .scopes
-                    .admit_child(call.parent, load, known.run)
-                    .map(Some);
-            }
-        }
-        Ok(None)
-    }
-
     /// Tells the host of a call that an earlier process finished.
     pub(crate) fn recall(&mut self, call: &Call, request: &Request) {
         if let Ok(files) = self.worktrees.files(call) {
@@ -248,20 +160,11 @@ impl Host {
         }
     }
 
-    fn notice(&mut self, message: String) {
-        if self.noticed.insert(message.clone()) {
-            self.events.push(Event::Notice { message });
-        }
-    }
-
     pub(crate) fn cancel(&mut self, call: CallId) {
         // A process takes a moment to end, and reports for itself.
         if self.open.contains_key(&call) && !self.agenda.cancel(call) {
             self.agents.forget(call);
-            self.settle(
-                call,
-                Err(Failure::new(Code::Cancelled, "the call was cancelled")),
-            );
+            self.settle(call, Err(Failure::cancelled()));
         }
     }
 
@@ -326,130 +229,6 @@ impl Host {
         }
     }
 
-    fn announce(&mut self, known: Known) {
-        let run = known.run;
-        while let Some((call, answer)) = self.people.answer_without_asking(&self.open) {
-            self.settle(call, Ok(answer));
-        }
-        if !self.events.is_empty() {
-            return;
-        }
-        let real = |grant| Grants::from_iter((!run.is_simulated()).then_some(grant));
-        let mut starts = self.agents.take_startable(run);
-        let slots = run.settings.limits.concurrency.max(FEWEST_COMMAND_SLOTS);
-        for _ in self.agenda.count(Kind::Command)..slots {
-            let Some(call) = pop_open(&mut self.commands, &self.open) else {
-                break;
-            };
-            let grants = match *self.open[&call] {
-                Request::Command(_) => real(Grant::Shell),
-                _ => Grants::default(),
-            };
-            starts.push((
-                call,
-                AttemptStart {
-                    grants,
-                    ..AttemptStart::default()
-                },
-            ));
-        }
-        // One at a time, so that an append's offset is the one that it will write at.
-        if let Some(call) = pop_open(&mut self.writes, &self.open) {
-            let request = &self.open[&call];
-            let is_workspace = matches!(**request, Request::WriteFile { .. });
-            starts.push((
-                call,
-                AttemptStart {
-                    grants: if is_workspace {
-                        real(Grant::Write)
-                    } else {
-                        Grants::default()
-                    },
-                    offset: self
-                        .worktrees
-                        .files(&run.calls[&call])
-                        .ok()
-                        .and_then(|files| files.offset_for(request)),
-                    agent: None,
-                },
-            ));
-        }
-        starts.extend(
-            self.worktrees
-                .take_startable(&self.open)
-                .map(|call| (call, AttemptStart::default())),
-        );
-        if self.agenda.count(Kind::Question) == 0 {
-            starts.extend(
-                self.people
-                    .take_askable(&self.open)
-                    .map(|call| (call, AttemptStart::default())),
-            );
-        }
-        for (call, start) in starts {
-            self.announced.push(call);
-            self.events.push(Event::AttemptStarted { call, start });
-        }
-    }
-
-    async fn begin_announced(&mut self, known: Known<'_>) {
-        for id in std::mem::take(&mut self.announced) {
-            let (Some(request), Some(call)) =
-                (self.open.get(&id).cloned(), known.run.calls.get(&id))
-            else {
-                continue;
-            };
-            if let Err(failure) = self.begin(call, &request, known).await {
-                self.settle(id, Err(failure));
-            }
-        }
-    }
-
-    async fn begin(
-        &mut self,
-        call: &Call,
-        request: &Request,
-        known: Known<'_>,
-    ) -> Result<(), Failure> {
-        let (agenda, run) = (&mut self.agenda, known.run);
-        match request {
-            Request::Agent(agent) => self.agents.begin(call, agent, agenda, run).await,
-            Request::Command(command) => {
-                let cwd = self
-                    .worktrees
-                    .files(call)?
-                    .folder(command.cwd.as_deref().unwrap_or("."))?;
-                match self.agents.simulator() {
-                    Some(simulator) => {
-                        let played = simulator.command(call, run).await?;
-                        commands::simulate(call.id, &played, agenda);
-                    }
-                    None => {
-                        let launcher = self.launcher.clone();
-                        commands::begin(call.id, command, cwd, launcher, &self.keeper, agenda, run);
-                    }
-                }
-            }
-            Request::Rehearse { source, input } => {
-                let folder = self.worktrees.files(call)?.root().to_owned();
-                let work = self
-                    .library
-                    .rehearsal(source.clone(), input.clone(), folder);
-                library::begin_rehearsal(call.id, work, agenda)?;
-            }
-            Request::Ask(question) => self.people.ask(call.id, question, known.secrets, agenda),
-            Request::Worktree { .. } | Request::Commit { .. } => {
-                self.worktrees
-                    .begin(call, self.keeper.clone(), agenda, run)?
-            }
-            write => {
-                let written = self.worktrees.files(call)?.write(write, call, known)?;
-                self.settle(call.id, Ok(written));
-            }
-        }
-        Ok(())
-    }
-
     fn wake(&mut self, call: CallId, wake: Wake, known: Known) {
         let Some(record) = known
             .run
@@ -501,16 +280,6 @@ impl Host {
             }
         }
     }
-}
-
-/// Whether a call was cut off at a point where it may have changed something.
-pub(crate) fn is_in_doubt(call: &Call) -> bool {
-    let repeatable = !matches!(*call.request, Request::Agent(_) | Request::Command(_));
-    let cut_off = call.attempts.last().is_some_and(|attempt| {
-        let problem = attempt.problem.as_ref();
-        attempt.start.grants.has_effects() && problem.is_none_or(|p| p.code == Code::Interrupted)
-    });
-    cut_off && !repeatable && call.end.is_none() && !call.cancel_requested
 }
 
 fn interruption() -> Failure {

@@ -3,19 +3,21 @@
 //! An [`Entry`] is one line. [`Writer`] appends entries, [`read`] gets them back, and [`Run`] is the
 //! one fold from which the terminal, the report and the run index all take what they show.
 
+mod cost;
 mod event;
 mod fold;
 mod follower;
 mod grant;
 mod header;
 mod reader;
+mod recovery;
 mod request;
 mod secrets;
 mod writer;
 
 pub(crate) use event::{
-    AttemptStart, CallId, Code, Ending, Entry, Event, Failure, Millis, Outcome, Record, Reused,
-    Status, ToolUse, Trace, Usage,
+    AttemptStart, Code, Ending, Entry, Event, Failure, Outcome, Record, Reused, Status, ToolUse,
+    Trace, Usage,
 };
 pub(crate) use fold::{Attempt, Call, CallCounts, Run};
 pub(crate) use follower::{Follower, Stamp};
@@ -28,6 +30,12 @@ pub(crate) use reader::{is_held, read, salvage};
 pub(crate) use request::{Access, AgentRequest, CommandRequest, Question, QuestionStyle, Request};
 pub(crate) use secrets::{SHORTEST_ENV_SECRET, Secrets};
 pub(crate) use writer::{Writer, lock};
+
+/// Calls of every kind are numbered from 1, in the order in which the script made them.
+pub(crate) type CallId = u32;
+
+/// A duration, or a time since the Unix epoch.
+pub(crate) type Millis = u64;
 
 /// The journal's name inside a run's folder.
 pub(crate) const FILE_NAME: &str = "journal.jsonl";

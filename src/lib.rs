@@ -7,12 +7,19 @@ mod agent;
 mod bench;
 mod book;
 mod cli;
+mod comparison;
+mod dashboard;
 mod engine;
+#[cfg(test)]
+mod fuzz;
+#[cfg(test)]
+mod fuzzer;
 mod graph;
 mod host;
 mod journal;
 mod memo;
 mod pack;
+mod platform;
 mod process;
 mod render;
 mod repository;
@@ -20,6 +27,7 @@ mod scaffold;
 mod schema;
 mod serve;
 mod sim;
+mod stored_format;
 mod text;
 mod typed_file;
 mod vm;

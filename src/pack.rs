@@ -12,7 +12,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-pub(crate) use self::checks::{clean_name, is_id};
+pub(crate) use self::checks::clean_name;
 pub(crate) use self::reader::is_export;
 use crate::bench::{Bench, Design, Task, Trial};
 use crate::journal::{Entry, Millis, Run};
@@ -54,7 +54,7 @@ pub(crate) struct Progress {
     pub(crate) hints: usize,
     pub(crate) saw_solution: bool,
     /// When any of these last changed. Zero for an exercise that has not been started.
-    pub(crate) at: Millis,
+    pub(crate) updated: Millis,
 }
 
 /// Any line but the first.
@@ -115,6 +115,5 @@ impl Pack {
 
 /// Sixteen hexadecimal digits.
 pub(crate) fn digest(text: &str) -> String {
-    let bytes = Sha256::digest(text);
-    String::from_iter(bytes[..8].iter().map(|byte| format!("{byte:02x}")))
+    hex::encode(&Sha256::digest(text)[..8])
 }

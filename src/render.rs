@@ -10,7 +10,7 @@ mod diagram;
 pub(crate) mod document;
 mod facts;
 #[cfg(test)]
-mod fixture;
+pub(crate) mod fixture;
 mod gist;
 pub(crate) mod graph;
 mod highlight;
@@ -18,11 +18,11 @@ mod markdown;
 mod report;
 mod summary;
 
-pub(crate) use facts::{Total, branches, caveat, grouped, spending, totals};
-pub(crate) use gist::of_prose as gist_of_prose;
+pub(crate) use facts::{branches, caveat, grouped, spending, totals};
+pub(crate) use gist::{exit, gist};
 pub(crate) use highlight::highlight;
 pub(crate) use markdown::markdown;
-pub(crate) use report::{State, exit, live, report, report_from};
+pub(crate) use report::{State, live, report, report_from};
 pub(crate) use summary::summary;
 
 #[cfg(test)]

@@ -50,19 +50,21 @@ impl Schema {
 
     /// The first JSON in `reply` that fits, or what is wrong with the first that parses.
     pub(crate) fn find_in(&self, reply: &str) -> Result<Value, Vec<String>> {
-        let mut first_problems = None;
+        let mut first = None;
         for candidate in extract::candidates(reply) {
-            let problems = self.problems(&candidate);
-            if problems.is_empty() {
+            if !crate::journal::is_too_deep(&candidate) && self.validator.is_valid(&candidate) {
                 return Ok(candidate);
             }
-            first_problems.get_or_insert(problems);
+            first.get_or_insert(candidate);
         }
         let bare = Value::from(reply.trim());
         if self.source.get("type") == Some(&"string".into()) && self.validator.is_valid(&bare) {
             return Ok(bare);
         }
-        Err(first_problems.unwrap_or_else(|| vec!["the reply holds no JSON".into()]))
+        Err(match first {
+            Some(candidate) => self.problems(&candidate),
+            None => vec!["the reply holds no JSON".into()],
+        })
     }
 
     /// A placeholder that fits. Optional properties get their `default`, unless that cannot fit.
@@ -96,6 +98,7 @@ mod tests {
             r#"{"n": 1}"#,
             "Here:\n```json\n{\"n\": 1}\n```\nDone.",
             r#"As [1] says, {not json} gives {"n": 1}."#,
+            &format!(r#"{}So: {{"n": 1}}"#, "a[0] = b[1];\n".repeat(200)),
         ] {
             assert_eq!(schema.find_in(reply), Ok(json!({"n": 1})), "{reply}");
         }

@@ -24,6 +24,8 @@ use serde_json::json;
 use tokio::net::TcpListener;
 
 pub(crate) use self::commands::{Offer, Permits};
+use self::progress::Progress;
+use crate::journal::{Code, Failure};
 use crate::workspace::Workspace;
 
 /// Inputs become words of a command line, and Linux takes none over 128 KiB.
@@ -39,6 +41,7 @@ struct Shared {
     /// The folder of the book's pages.
     site: PathBuf,
     permits: Permits,
+    progress: Progress,
     port: u16,
     /// The first part of every path. Another user of this machine can find the port, but not this.
     secret: String,
@@ -66,6 +69,7 @@ impl Server {
             port: listener.local_addr()?.port(),
             secret: format!("{:032x}", u128::from_le_bytes(secret)),
             permits,
+            progress: Progress::new(),
         };
         let shared = Arc::new(shared);
         Ok(Self { listener, shared })
@@ -99,7 +103,7 @@ impl Server {
     }
 }
 
-/// Answered as `{error: {message}}`.
+/// Answered as `{error: {code, message}}`, with the code that `lab` gives when nothing ran.
 struct Refusal(StatusCode, String);
 
 impl Refusal {
@@ -120,7 +124,8 @@ impl From<anyhow::Error> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        (self.0, Json(json!({ "error": { "message": self.1 } }))).into_response()
+        let error = Failure::new(Code::BadInput, self.1);
+        (self.0, Json(json!({ "error": error }))).into_response()
     }
 }
 

@@ -21,6 +21,7 @@ use tokio::sync::oneshot;
 pub(crate) use self::guard::CPU_LIMIT;
 use self::machine::Machine;
 use crate::journal::{CallId, Code, Event, Failure, Millis, Outcome, Record};
+use crate::platform::process_cpu;
 
 /// A script in the form that the VM runs.
 #[derive(Debug, Clone)]
@@ -173,11 +174,11 @@ impl Vm {
             .ok_or_else(gone)?
             .send(job)
             .map_err(|_| gone())?;
-        let deadline = guard::process_cpu() + guard::CPU_LIMIT + Duration::from_secs(2);
+        let deadline = process_cpu() + guard::CPU_LIMIT + Duration::from_secs(2);
         loop {
             match tokio::time::timeout(Duration::from_millis(200), &mut replied).await {
                 Ok(result) => return result.map_err(|_| gone()),
-                Err(_) if guard::process_cpu() < deadline => {}
+                Err(_) if process_cpu() < deadline => {}
                 Err(_) => {
                     self.jobs = None;
                     let (file, limit) = (&self.file, guard::Limit::Cpu);

@@ -21,8 +21,7 @@ mod site;
 mod standing;
 mod trust;
 
-use std::fs::{self, DirBuilder};
-use std::os::unix::fs::DirBuilderExt;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -34,13 +33,17 @@ pub(crate) use self::imports::{Sender, SentRun};
 pub(crate) use self::index::{BenchRow, Row};
 pub(crate) use self::library::Found;
 pub(crate) use self::new_files::{NewFiles, Survey};
-pub(crate) use self::runs::{CANCEL_FILE, REPORT_FILE, new_run_id};
+pub(crate) use self::runs::{CANCEL_FILE, new_run_id};
 pub(crate) use self::setup::Repository;
 pub(crate) use self::shelves::Listed;
 pub(crate) use self::standing::Standing;
+use crate::platform;
 
 const LAB_FOLDER: &str = ".lab";
 const CONFIG_FILE: &str = "lab.toml";
+pub(crate) const REPORT_FILE: &str = "report.html";
+/// Without it an editor would not look in `lab.d.ts`, and would offer a browser's globals.
+pub(crate) const EDITOR_CONFIG: &str = include_str!("../templates/new/jsconfig.json");
 
 /// The files that the `lab` binary carries.
 #[derive(Clone, Copy)]
@@ -136,10 +139,7 @@ impl Workspace {
     fn make_lab(&self) -> Result<PathBuf> {
         let lab = self.lab();
         let make = || {
-            DirBuilder::new()
-                .recursive(true)
-                .mode(0o700)
-                .create(lab.join("runs"))?;
+            platform::make_private_folder(&lab.join("runs"))?;
             let ignore = lab.join(".gitignore");
             if fs::metadata(&ignore).is_ok_and(|file| file.len() > 0) {
                 Ok(())

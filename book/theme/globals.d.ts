@@ -69,7 +69,7 @@ interface RunProgress {
   version: string;
   status: string;
   can_resume: boolean;
-  question: RunQuestion | null;
+  ask: RunQuestion | null;
   html: string;
 }
 

@@ -1,16 +1,17 @@
 //! Any agent that speaks the Agent Client Protocol: one process and one session for each attempt.
 
 mod events;
+mod link;
 mod permission;
 mod session;
 
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use agent_client_protocol::Lines;
 use tokio_util::sync::CancellationToken;
 
 use self::events::Acp;
+use self::link::Link;
 use self::permission::Gate;
 use super::events::Dialect;
 use super::kind::{Kind, PROVIDER_VARIABLES, Transport};
@@ -64,11 +65,6 @@ pub(super) async fn attempt(
     let cwd = launch.program_cwd();
     let (to_agent, dialogue) = tokio::sync::mpsc::unbounded_channel();
     launch.dialogue = Some(dialogue);
-    let to_agent = futures::sink::unfold(to_agent, |to_agent, line: String| async move {
-        // If the agent has gone, its exit says why.
-        to_agent.send(format!("{line}\n").into_bytes()).ok();
-        std::io::Result::Ok(to_agent)
-    });
     let (to_session, from_agent) = futures::channel::mpsc::unbounded();
 
     let gate = Gate::new(turn.tools.clone(), cwd.clone());
@@ -92,8 +88,8 @@ pub(super) async fn attempt(
     });
     let (model, mut breakdown) = (OnceLock::new(), None);
     let talking = async {
-        let transport = Lines::new(Box::pin(to_agent), from_agent);
-        breakdown = session::hold(transport, turn, &cwd, &gate, &model).await;
+        let link = Link::new(to_agent, from_agent, gate);
+        breakdown = session::hold(link, turn, &cwd, &model).await;
         tokio::time::sleep(FAREWELL).await;
         dismiss.cancel();
         std::future::pending().await

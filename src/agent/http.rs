@@ -12,7 +12,7 @@ use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 
 #[cfg(test)]
-pub(super) use self::events::replay;
+pub(super) use self::events::{replay, replay_pieces};
 pub(super) use self::heard::Heard;
 pub(super) use self::link::Link;
 pub(super) use self::setback::Setback;

@@ -145,6 +145,12 @@ mod tests {
     }
 
     #[test]
+    fn fuzz_completions() {
+        let seeds = crate::fuzzer::seeds("tests/transcripts", |name| name.starts_with("llama-"));
+        crate::agent::fuzz::server("openai", seeds, || note);
+    }
+
+    #[test]
     fn a_reply_that_was_cut_off_fails_and_its_tokens_still_count() {
         let heard = recorded("llama-cut-off.sse");
         let failure = heard.ending.unwrap().unwrap_err().failure;

@@ -62,9 +62,7 @@ mod tests {
     use super::super::http::replay;
     use super::*;
 
-    #[test]
-    fn the_answer_is_what_follows_the_last_tool() {
-        let stream = r#"event: session
+    const STREAM: &str = r#"event: session
 data: {"sessionId": "s1"}
 
 event: content_delta
@@ -88,7 +86,16 @@ data: {"text": "It is missing."}
 event: done
 data: {}
 "#;
-        let heard = replay(stream, note);
+
+    #[test]
+    fn fuzz_streams() {
+        let error = "event: error\ndata: {\"error\": \"Busy\", \"code\": 429}\n\n";
+        crate::agent::fuzz::server("pando-http", vec![STREAM.into(), error.into()], || note);
+    }
+
+    #[test]
+    fn the_answer_is_what_follows_the_last_tool() {
+        let heard = replay(STREAM, note);
         assert_eq!(
             (&*heard.text, heard.ending),
             ("It is missing.", Some(Ok(())))

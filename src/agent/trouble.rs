@@ -6,7 +6,10 @@ use std::time::Duration;
 use regex::Regex;
 
 use crate::journal::{Code, Failure, Millis};
-use crate::text::duration;
+use crate::text::{clip, duration};
+
+/// The rest is in the call's log.
+const LONGEST_MESSAGE: usize = 1800;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Trouble {
@@ -44,7 +47,7 @@ impl Trouble {
     }
 
     pub(crate) fn cancelled() -> Self {
-        Self::new(Code::Cancelled, "the call was cancelled")
+        Failure::cancelled().into()
     }
 
     pub(super) fn timed_out(limit: Duration) -> Self {
@@ -82,9 +85,13 @@ impl Trouble {
             (Some(code), None) => code,
             _ => Code::AgentFailed,
         };
+        let message = match message.trim() {
+            "" => "the agent reported an error, and did not say what it was".into(),
+            said => clip(said, LONGEST_MESSAGE),
+        };
         Self {
-            failure: Failure::new(code, message),
-            wait: requested_wait(message),
+            failure: Failure::new(code, &*message),
+            wait: requested_wait(&message),
             is_lasting: false,
         }
     }

@@ -6,7 +6,7 @@ use super::Bench;
 use crate::text::show;
 
 const COLUMNS: &str = "evidence task arm scaffold repeat passed answer target why error calls \
-                       failed_calls input_tokens output_tokens cost_usd time_ms run";
+                       failed_calls input_tokens output_tokens cost_usd duration_ms run";
 
 pub(crate) fn csv(bench: &Bench) -> Result<String> {
     let design = &bench.design;
@@ -37,7 +37,7 @@ pub(crate) fn csv(bench: &Bench) -> Result<String> {
                 .cost_usd
                 .map(|usd| usd.to_string())
                 .unwrap_or_default(),
-            trial.ms.to_string(),
+            trial.duration_ms.to_string(),
             design.run_id(trial.number),
         ])?;
     }

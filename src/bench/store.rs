@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{Seek, SeekFrom, Write};
-use std::os::unix::fs::FileExt;
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 
 use super::{Design, FORMAT, Place, Task, Trial};
 use crate::journal::{self, Code, Failure, Status};
+use crate::stored_format::refuse_newer;
 use crate::whole_file::replace_file;
 
 const DESIGN_FILE: &str = "bench.json";
@@ -67,9 +67,7 @@ impl Bench {
         let (text, path) = (read(&path)?, path.display());
         let damaged = || format!("{path} is damaged. Start the bench again");
         let value: serde_json::Value = serde_json::from_str(&text).with_context(damaged)?;
-        if let Some(format) = value["format"].as_u64().filter(|n| *n > FORMAT.into()) {
-            bail!("{path} has format {format}, and this lab reads up to {FORMAT}. Upgrade lab");
-        }
+        refuse_newer(&path, &value["format"], FORMAT)?;
         let mut design: Design = serde_json::from_value(value).with_context(damaged)?;
         ensure!(design.trials_per_task() > 0, damaged());
         if design.status == Status::Running && !journal::is_held(&dir.join(RESULTS_FILE)) {
@@ -116,10 +114,11 @@ impl Bench {
         let packed = self.trials.get(&number).and_then(|trial| trial.packed);
         if let Some([start, length]) = packed.filter(|_| !path.exists()) {
             let unpack = || -> Result<()> {
-                let journals = File::open(self.dir.join(JOURNALS_FILE))?;
+                let mut journals = File::open(self.dir.join(JOURNALS_FILE))?;
                 ensure!(length <= journals.metadata()?.len(), "it is cut short");
                 let mut bytes = vec![0; length as usize];
-                journals.read_exact_at(&mut bytes, start)?;
+                journals.seek(SeekFrom::Start(start))?;
+                journals.read_exact(&mut bytes)?;
                 fs::create_dir_all(&dir)?;
                 Ok(replace_file(&path, str::from_utf8(&bytes)?)?)
             };
@@ -136,6 +135,8 @@ impl Bench {
 
 impl Ledger {
     pub(crate) fn open(dir: &Path) -> Result<Self> {
+        // Nothing may be cut from a bench whose format is unknown.
+        Bench::design_at(dir)?;
         let open = |name: &str| {
             let path = dir.join(name);
             let file = File::options().append(true).create(true).open(&path);

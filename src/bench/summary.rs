@@ -1,10 +1,12 @@
 //! What a bench shows. This is also its `--json` object, and what the book draws its figures from.
 
+mod verdict;
+
 use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bench, Trial, statistics, verdict};
+use super::{Bench, Spending, Trial, statistics};
 use crate::journal::{Evidence, Failure, Millis, Status, Usage};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -51,7 +53,7 @@ pub(crate) struct ArmSummary {
     pub(crate) failed_calls: usize,
     pub(crate) usage: Usage,
     /// `None` unless the bench is live.
-    pub(crate) time_ms: Option<Millis>,
+    pub(crate) duration_ms: Option<Millis>,
     /// Calls that came after the last recorded sample.
     pub(crate) calls_past_samples: usize,
     pub(crate) versus_baseline: Option<Comparison>,
@@ -101,8 +103,8 @@ impl Summary {
             verdict: String::new(),
             notes: Vec::new(),
             arms: (arms.clone().map(|arm| ArmSummary::of(bench, arm, &tasks))).collect(),
-            usage: total(bench.trials.values().map(Trial::whole_usage)),
-            scorer_calls: judged.map(|(calls, _)| calls).sum(),
+            usage: Spending::total(bench.trials.values().flat_map(Trial::all_spending)),
+            scorer_calls: judged.map(|judging| judging.calls.total).sum(),
         };
         summary.verdict = verdict::sentence(&summary);
         summary.notes = verdict::notes(&summary, bench);
@@ -144,8 +146,9 @@ impl ArmSummary {
             failed_runs: trials().filter(|t| t.score.error.is_some()).count(),
             calls: trials().map(|trial| trial.calls.total).sum(),
             failed_calls: trials().map(|trial| trial.calls.failed).sum(),
-            usage: total(trials().map(|trial| trial.usage)),
-            time_ms: (design.evidence == Evidence::Live).then(|| trials().map(|t| t.ms).sum()),
+            usage: Spending::total(trials().map(Trial::spending)),
+            duration_ms: (design.evidence == Evidence::Live)
+                .then(|| trials().map(|t| t.duration_ms).sum()),
             calls_past_samples: match design.evidence {
                 Evidence::Recorded => tasks.iter().map(past_samples).sum(),
                 _ => 0,
@@ -157,10 +160,6 @@ impl ArmSummary {
     /// The mean of one of its sums.
     pub(crate) fn per_run(&self, sum: f64) -> f64 {
         sum / self.runs.max(1) as f64
-    }
-
-    pub(crate) fn tokens(&self) -> u64 {
-        (self.usage.input_tokens).saturating_add(self.usage.output_tokens)
     }
 }
 
@@ -179,10 +178,4 @@ impl Comparison {
             could_be_chance: p_value * rivals as f64 >= 0.05,
         }
     }
-}
-
-fn total(usages: impl Iterator<Item = Usage>) -> Usage {
-    let mut sum = Usage::default();
-    usages.for_each(|usage| sum += usage);
-    sum
 }

@@ -19,7 +19,7 @@ pub(crate) struct Trial {
     /// Replies asked for, with retries and repairs: how far it moved through recorded samples.
     pub(crate) attempts: usize,
     pub(crate) usage: Usage,
-    pub(crate) ms: Millis,
+    pub(crate) duration_ms: Millis,
     /// The start and length of its journal in `journals.jsonl`, if it has no folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) packed: Option<[u64; 2]>,
@@ -35,7 +35,26 @@ pub(crate) struct Score {
     pub(crate) error: Option<Failure>,
     /// What a model judge spent. It is no part of the arm's cost.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) judging: Option<(usize, Usage)>,
+    pub(crate) judging: Option<Spending>,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Spending {
+    pub(crate) calls: CallCounts,
+    pub(crate) usage: Usage,
+}
+
+impl Spending {
+    /// With no cost if a part that got replies has none, since the sum would be too low.
+    pub(crate) fn total(parts: impl Iterator<Item = Self>) -> Usage {
+        let (mut sum, mut is_whole) = (Usage::default(), true);
+        for Self { calls, usage } in parts {
+            sum += usage;
+            is_whole &= usage.cost_usd.is_some() || calls.total == calls.failed;
+        }
+        sum.cost_usd = sum.cost_usd.filter(|_| is_whole);
+        sum
+    }
 }
 
 impl Trial {
@@ -47,17 +66,22 @@ impl Trial {
             score,
             calls: run.counts(),
             attempts: run.agent_calls().map(|call| call.attempts.len()).sum(),
-            usage: run.usage,
-            ms: run.duration(),
+            usage: run.total_usage(),
+            duration_ms: run.duration(),
             packed: None,
         }
     }
 
-    /// With what its judge spent.
-    pub(crate) fn whole_usage(&self) -> Usage {
-        let mut usage = self.usage;
-        usage += self.score.judging.unwrap_or_default().1;
-        usage
+    pub(crate) fn spending(&self) -> Spending {
+        Spending {
+            calls: self.calls,
+            usage: self.usage,
+        }
+    }
+
+    /// Its run's, and then its judge's.
+    pub(crate) fn all_spending(&self) -> impl Iterator<Item = Spending> {
+        std::iter::once(self.spending()).chain(self.score.judging)
     }
 }
 
@@ -85,12 +109,12 @@ impl Score {
                 ),
             )),
         };
-        let calls = run.counts().total;
+        let (calls, usage) = (run.counts(), run.total_usage());
         Self {
             passed: error.is_none() && *run.answer() == true,
             why: run.result()["why"].as_str().map(|why| one_line(why, SHOWN)),
             error,
-            judging: (calls > 0).then_some((calls, run.usage)),
+            judging: (calls.total > 0).then_some(Spending { calls, usage }),
         }
     }
 }

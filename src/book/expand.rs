@@ -1,5 +1,6 @@
 //! Turning directives into HTML fragments, which wait here while mdBook renders the prose.
 
+use std::borrow::Cow;
 use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -50,19 +51,28 @@ impl<'a> Fragments<'a> {
 
     /// Rendered HTML with its placeholders filled.
     pub(super) fn fill(&self, html: &str) -> String {
-        self.fill_with(html, |_| true)
+        self.fill_with(html, |fragment| fragment.html.as_str().into())
     }
 
     /// The same without diagrams, sample runs and other text that would crowd search results.
     pub(super) fn fill_searchable(&self, html: &str) -> String {
-        self.fill_with(html, |fragment| fragment.searchable)
+        self.fill_with(html, |fragment| match fragment.searchable {
+            true => fragment.html.as_str().into(),
+            false => "".into(),
+        })
     }
 
-    fn fill_with(&self, html: &str, keep: impl Fn(&Fragment) -> bool) -> String {
-        let filled = PLACEHOLDER.replace_all(html, |found: &Captures| {
+    /// A blank line would end a block of HTML in Markdown, so each fragment is put on one line.
+    pub(super) fn fill_markdown(&self, markdown: &str) -> String {
+        self.fill_with(markdown, |fragment| {
+            format!("{}\n", fragment.html.trim().replace('\n', "&#10;")).into()
+        })
+    }
+
+    fn fill_with(&self, text: &str, show: fn(&Fragment) -> Cow<str>) -> String {
+        let filled = PLACEHOLDER.replace_all(text, |found: &Captures| {
             let fragment = found[1].parse().ok().and_then(|n: usize| self.made.get(n));
-            let kept = fragment.filter(|fragment| keep(fragment));
-            kept.map_or("", |fragment| &fragment.html)
+            fragment.map(show).unwrap_or_default()
         });
         filled.into_owned()
     }

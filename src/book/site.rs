@@ -31,8 +31,7 @@ pub(super) fn mark(files: &mut Tree) {
         digest.update(format!("{path}\0{}\0", contents.len()));
         digest.update(contents);
     }
-    let digest = digest.finalize();
-    let hex: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
+    let hex = hex::encode(digest.finalize());
     files.insert(MARKER.into(), format!("{hex}\n").into());
 }
 

@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context as _, Result};
 
 use super::{Context, Exit, output};
-use crate::process;
+use crate::{platform, process};
 
 /// Holds the parent's process id, so that a `lab` which the run itself starts is not misled.
 const PARENT_VARIABLE: &str = "LAB_BACKGROUND_FOR";
@@ -16,8 +16,7 @@ const PARENT_VARIABLE: &str = "LAB_BACKGROUND_FOR";
 const STARTED: u8 = 0;
 
 pub(super) fn is_child() -> bool {
-    std::env::var(PARENT_VARIABLE)
-        .is_ok_and(|id| id == std::os::unix::process::parent_id().to_string())
+    std::env::var(PARENT_VARIABLE).is_ok_and(|id| id == platform::parent_id().to_string())
 }
 
 pub(super) fn start_child() -> Result<Exit> {

@@ -88,7 +88,7 @@ pub(super) async fn execute(options: Options, context: &Context) -> Result<Exit>
 fn unfinished_twin(design: &Design, options: &Options, context: &Context) -> Option<PathBuf> {
     context.workspace.bench_dirs().into_iter().rfind(|dir| {
         Bench::design_at(dir).is_ok_and(|earlier| {
-            !matches!(earlier.status, Status::Completed | Status::Failed)
+            !earlier.status.is_final()
                 && earlier.asks_the_same(design)
                 && earlier.record.is_some() == design.record.is_some()
                 && options.seed.is_none_or(|seed| seed == earlier.seed)
@@ -106,7 +106,7 @@ pub(super) async fn resume(
     let ledger = Ledger::open(dir)?;
     let mut bench = Bench::read(dir)?;
     let design = &mut bench.design;
-    if matches!(design.status, Status::Completed | Status::Failed) {
+    if design.status.is_final() {
         return Ok(Outcome::publish(&bench, context).print(flags));
     }
     let earlier = Some(&design.settings);

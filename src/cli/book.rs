@@ -21,7 +21,7 @@ pub(super) fn execute(options: &Options, context: &Context) -> Result<Exit> {
         output::warning(&format!("{error:#}"));
     }
     if context.json {
-        output::json(&json!({ "book": index.to_string_lossy() }));
+        output::json(&json!({ "path": index.to_string_lossy() }));
     } else {
         output::data(&index.to_string_lossy());
         if !options.no_open && std::io::stdout().is_terminal() {

@@ -2,12 +2,10 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 use clap::Args;
-use serde_json::Value;
 
 use super::outcome::Outcome;
 use super::{Context, Exit, output};
@@ -42,14 +40,10 @@ pub(super) async fn execute(options: &Options, context: &Context) -> Result<Exit
         run.status,
         Status::Running | Status::Suspended | Status::Interrupted
     ) {
-        let ending = Ending {
-            status: Status::Cancelled,
-            result: Value::Null,
-            error: Some(Stop::cause_of(Status::Cancelled)),
-        };
+        let cause = Stop::cause_of(Status::Cancelled);
         let entry = Entry {
             t: run.last_event_at(),
-            event: Event::RunEnded(Arc::new(ending)),
+            event: Event::RunEnded(Ending::stopped(Status::Cancelled, cause)),
         };
         let written = writer.append(&entry).and_then(|()| writer.sync());
         written.with_context(|| format!("cannot write {}", path.display()))?;

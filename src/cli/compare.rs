@@ -1,15 +1,12 @@
 //! `lab compare`
 
-mod comparison;
-mod sheet;
-
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
 
-use self::comparison::Comparison;
 use super::{Context, Exit, output};
+use crate::comparison::{Comparison, sheet};
 use crate::journal::{self, Run};
 
 #[derive(Args)]
@@ -26,7 +23,7 @@ pub(super) fn execute(options: &Options, context: &Context) -> Result<Exit> {
     let comparison = Comparison::of((&a.0, &a.1), (&b.0, &b.1));
     match context.json {
         true => output::json(&comparison),
-        false => output::data(&sheet::of(&comparison)),
+        false => output::data(&sheet(&comparison)),
     }
     Ok(Exit::Done)
 }

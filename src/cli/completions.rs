@@ -47,7 +47,8 @@ fn for_completion(command: &Command, scaffolds: &[&'static str]) -> Command {
     let with_choices = |arg: &Arg| {
         let choices = match arg.get_id().as_str() {
             "agent" if !arg.is_positional() => {
-                KINDS.iter().map(|kind| kind.name).chain(["sim"]).collect()
+                let kinds = KINDS.iter().map(|kind| kind.name);
+                kinds.chain(["sim", "recorded"]).collect()
             }
             "scaffold" | "scaffolds" | "from" => scaffolds.to_vec(),
             _ => return arg.clone(),

@@ -85,7 +85,7 @@ fn list(course: &Course) -> Result<()> {
                 "description": exercise.about.description,
                 "number": number,
                 "path": exercise.path.to_string_lossy(),
-                "chapter": exercise.about.chapter,
+                "pattern": exercise.about.chapter,
                 "passed": standing.of(&exercise.name).passed,
             })
         };

@@ -1,8 +1,6 @@
 //! `lab export`
 
-use std::fs::Permissions;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -13,8 +11,10 @@ use serde_json::json;
 use super::output::{self, BOLD, NOTICE};
 use super::{Context, Exit};
 use crate::bench::Bench;
-use crate::journal::{self, Millis};
+use crate::host::real_now;
+use crate::journal;
 use crate::pack::{self, Cover, EXTENSION, MOST_BYTES, MOST_ITEMS, Pack};
+use crate::platform;
 use crate::text::{command_line, plural};
 use crate::workspace::Workspace;
 
@@ -42,7 +42,7 @@ pub(super) fn execute(options: &Options, context: &Context) -> Result<Exit> {
         None => usual_name(&workspace.cwd),
     };
     let name = name.context("an export needs a name. Give yours: lab export --name 'Your Name'")?;
-    let now = jiff::Timestamp::now().as_millisecond() as Millis;
+    let now = real_now();
     let mut pack = gather(&options.chosen, workspace)?;
     pack.cover = workspace.next_cover(name, now)?;
     let text = pack.text()?;
@@ -134,9 +134,7 @@ fn file_name(cover: &Cover) -> String {
 
 /// Whole or not at all, and as readable as any other file of the user's.
 fn write(path: &Path, text: &str) -> Result<()> {
-    let mut file = tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(path.parent().unwrap_or(path))?;
+    let mut file = platform::ordinary_temporary_file(path.parent().unwrap_or(path))?;
     file.write_all(text.as_bytes())?;
     file.as_file().sync_all()?;
     file.persist(path)?;
@@ -158,7 +156,7 @@ fn print(pack: &Pack, path: &Path, context: &Context) {
     let file = path.to_string_lossy();
     match context.json {
         true => output::json(&json!({
-            "file": file,
+            "path": file,
             "name": pack.cover.name,
             "runs": pack.runs.len(),
             "benches": pack.benches.len(),

@@ -23,6 +23,7 @@ pub(super) struct Options {
     scaffold: String,
     #[command(flatten)]
     input: InputFlags,
+    /// How to draw it
     #[arg(long, ignore_case = true, default_value = "text")]
     format: Format,
     /// How many simulated runs to learn from

@@ -28,7 +28,7 @@ pub(super) struct Options {
 
 pub(super) fn execute(options: &Options, context: &Context) -> Result<Exit> {
     let source = context.workspace.typed_path(&options.file);
-    let text = typed_file::read(&source)?.replace("\r\n", "\n");
+    let text = typed_file::read(&source)?;
     let name = source.file_stem().unwrap_or_default().to_string_lossy();
     let page = document(&text, &name, |target| picture(target, &source))?;
     for (line, warning) in &page.warnings {
@@ -50,7 +50,7 @@ pub(super) fn execute(options: &Options, context: &Context) -> Result<Exit> {
     );
     fs::write(&out, &page.html).with_context(|| format!("cannot write {}", out.display()))?;
     match context.json {
-        true => output::json(&json!({ "page": out.to_string_lossy() })),
+        true => output::json(&json!({ "path": out.to_string_lossy() })),
         false => output::data(&out.to_string_lossy()),
     }
     if options.open {

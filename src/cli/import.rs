@@ -6,12 +6,12 @@ use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::outcome::relative_link;
 use super::output::{self, BOLD, DIM, GOOD};
 use super::{Context, Exit, export};
-use crate::bench::{self, Bench, CSV_FILE, SUMMARY_FILE, Summary};
+use crate::bench::Summary;
+use crate::journal::{Code, Failure};
 use crate::pack::{self, Pack};
-use crate::render::{self, chapter::Link};
+use crate::render;
 use crate::whole_file::replace_file;
 use crate::workspace::{REPORT_FILE, Workspace};
 
@@ -39,8 +39,9 @@ pub(super) fn execute(options: &Options, context: &Context) -> Result<Exit> {
         match pack.and_then(|pack| import(pack, &name, workspace)) {
             Ok(receipt) => imported.push(receipt),
             Err(error) => {
-                output::error(&format!("{error:#}"));
-                refused.push(json!({"file": name, "error": format!("{error:#}")}));
+                let error = Failure::new(Code::BadInput, format!("{error:#}"));
+                output::error(&error.message);
+                refused.push(json!({"file": name, "error": error}));
             }
         }
     }
@@ -57,7 +58,7 @@ pub(super) fn execute(options: &Options, context: &Context) -> Result<Exit> {
     let path = page.as_deref().map(Path::to_string_lossy);
     if context.json {
         let data =
-            json!({"class": path, "people": people, "imported": imported, "refused": refused});
+            json!({"path": path, "people": people, "imported": imported, "refused": refused});
         output::json(&data);
     } else if let Some(path) = path {
         output::field(BOLD, "Class", &render::class::people(people));
@@ -82,16 +83,18 @@ fn import(mut pack: Pack, file: &str, workspace: &Workspace) -> Result<Value> {
     let mut delivery = workspace.delivery(&pack.cover, &turn)?;
     for (id, run) in &pack.runs {
         if let Some(dir) = delivery.wanted("runs", id) {
-            let chapter = chapter_link(&run.header.script.name, &dir.join(REPORT_FILE), workspace);
-            let href = chapter.as_ref().map(|link| link.href.as_str());
-            delivery.add_run(run, render::report_from(Some(&sender), run, href)?)?;
+            let href = workspace.chapter_href(&run.header.script.name, &dir.join(REPORT_FILE));
+            delivery.add_run(
+                run,
+                render::report_from(Some(&sender), run, href.as_deref())?,
+            )?;
         }
     }
     for (id, bench) in &mut pack.benches {
         if let Some(dir) = delivery.wanted("benches", id) {
             bench.dir = dir;
             let summary = Summary::of(bench);
-            let files = bench_files(bench, &summary, &sender, workspace)?;
+            let files = render::bench::files(Some(&sender), bench, &summary, workspace)?;
             let asked = Vec::from_iter(bench.tasks.iter().map(|task| (&task.input, &task.target)));
             delivery.add_bench(summary, pack::digest(&json!(asked).to_string()), &files)?;
         }
@@ -109,31 +112,6 @@ fn import(mut pack: Pack, file: &str, workspace: &Workspace) -> Result<Value> {
     Ok(receipt)
 }
 
-fn bench_files(
-    bench: &Bench,
-    summary: &Summary,
-    sender: &str,
-    workspace: &Workspace,
-) -> Result<[(&'static str, String); 3]> {
-    let (page, scaffolds) = (bench.dir.join(REPORT_FILE), summary.scaffolds().into_iter());
-    let chapters = Vec::from_iter(scaffolds.filter_map(|s| chapter_link(s, &page, workspace)));
-    let report = render::bench::report_from(Some(sender), bench, summary, &chapters)?;
-    Ok([
-        (REPORT_FILE, report),
-        (CSV_FILE, bench::csv(bench)?),
-        (SUMMARY_FILE, format!("{:#}\n", json!(summary))),
-    ])
-}
-
-/// The way from a page to a scaffold's chapter, if it has one.
-fn chapter_link(scaffold: &str, page: &Path, workspace: &Workspace) -> Option<Link> {
-    let scaffold = Some(scaffold).filter(|name| pack::is_id(name))?;
-    Some(Link {
-        href: relative_link(page, &workspace.chapter(scaffold).ok()??)?,
-        title: scaffold.into(),
-    })
-}
-
 /// Also brings the chapters' lists up to date. Says how many people are on it.
 fn write_class_page(page: &Path, workspace: &Workspace) -> Result<usize> {
     let _turn = workspace.turn_to_import()?;
@@ -141,9 +119,7 @@ fn write_class_page(page: &Path, workspace: &Workspace) -> Result<usize> {
     for error in unreadable {
         output::warning(&format!("{error:#}"));
     }
-    let tried = render::class::scaffolds_tried(&senders).into_iter();
-    let chapters = Vec::from_iter(tried.filter_map(|name| chapter_link(name, page, workspace)));
-    let html = render::class::page(&senders, &workspace.exercise_names(), &chapters)?;
+    let html = render::class::page(&senders, workspace)?;
     replace_file(page, &html).with_context(|| format!("cannot write {}", page.display()))?;
     workspace.update_index(None)?;
     Ok(senders.len())

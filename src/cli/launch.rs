@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use tokio::signal::unix::{SignalKind, signal};
 
 use super::cast::{Cast, Players};
 use super::flags::Flags;
@@ -15,6 +14,7 @@ use super::{Context, Exit, background, output};
 use crate::engine::{Engine, Pool, Stop, simulator_program};
 use crate::host::{Backend, Host, People, Setup, Terminal};
 use crate::journal::{Grants, Header, Run, Status, Writer};
+use crate::platform::{self, Signal};
 use crate::process;
 use crate::sim::Simulator;
 use crate::workspace::{CANCEL_FILE, Workspace};
@@ -115,13 +115,12 @@ pub(super) fn setup(
 /// Stops the run on a signal, or when `lab cancel` asks.
 pub(super) fn listen(stop: &Stop, dir: &Path) -> Result<()> {
     // `nohup` ignores the hangup, and a handler would undo that. The keeper covers it instead.
-    for kind in [SignalKind::interrupt(), SignalKind::terminate()] {
-        let (mut signals, stop) = (signal(kind)?, stop.clone());
-        tokio::spawn(async move {
-            signals.recv().await;
-            stop.request(Status::Interrupted);
-        });
-    }
+    let signalled = platform::first_of(&[Signal::Interrupt, Signal::Terminate])?;
+    let interrupting = stop.clone();
+    tokio::spawn(async move {
+        signalled.await;
+        interrupting.request(Status::Interrupted);
+    });
     let (request, stop) = (dir.join(CANCEL_FILE), stop.clone());
     // One that is already there was meant for an earlier process.
     std::fs::remove_file(&request).ok();

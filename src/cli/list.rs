@@ -13,10 +13,7 @@ pub(super) fn execute(context: &Context) -> Result<Exit> {
     for error in unreadable {
         output::warning(&format!("{error:#}"));
     }
-    let source = |one: &Listed| match &one.place {
-        Some((folder, _)) => workspace.shown(folder),
-        None => "built in".into(),
-    };
+    let from = |one: &Listed| Some(workspace.shown(&one.place.as_ref()?.0));
     if context.json {
         let described = listed.iter().map(|one| {
             let meta = &one.scaffold.meta;
@@ -27,7 +24,7 @@ pub(super) fn execute(context: &Context) -> Result<Exit> {
                 "input": meta.literal["input"],
                 "example": meta.example,
                 "dialect": one.scaffold.dialect,
-                "source": source(one),
+                "from": from(one),
                 "path": one.place.as_ref().map(|(_, file)| file.to_string_lossy()),
             })
         });
@@ -35,7 +32,8 @@ pub(super) fn execute(context: &Context) -> Result<Exit> {
     } else {
         let rows = listed.iter().map(|one| {
             let description = one_line(&one.scaffold.meta.description, 120);
-            [one_line(&one.name, 200), source(one), description]
+            let from = from(one).unwrap_or("built in".into());
+            [one_line(&one.name, 200), from, description]
         });
         output::data(&output::table(&rows.collect::<Vec<_>>()));
         output::say("\nRun one with `lab run NAME`. See its inputs with `lab run NAME --help`.");

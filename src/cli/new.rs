@@ -1,7 +1,6 @@
 //! `lab new`
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail, ensure};
@@ -10,12 +9,10 @@ use serde_json::json;
 
 use super::{Context, Exit, output};
 use crate::scaffold::Scaffold;
-use crate::workspace::{Found, Workspace};
+use crate::whole_file::{create_file, is_taken};
+use crate::workspace::{EDITOR_CONFIG, Found, Workspace};
 
 const STARTER: &str = include_str!("../../templates/new/starter.js");
-/// Without it an editor would not look in `lab.d.ts`, and would offer a browser's globals.
-const EDITOR_CONFIG: &str = include_str!("../../templates/new/jsconfig.json");
-
 const LONGEST_NAME: usize = 100;
 
 #[derive(Args)]
@@ -62,7 +59,8 @@ pub(super) fn execute(options: &Options, context: &Context) -> Result<Exit> {
     // The script goes last, so that the same command can be run again after a failure.
     for (path, text) in files.into_iter().rev() {
         if let Some(text) = text.filter(|_| !is_taken(&path)) {
-            create(&path, &text).with_context(|| format!("cannot write {}", path.display()))?;
+            create_file(&path, text.as_bytes())
+                .with_context(|| format!("cannot write {}", path.display()))?;
             written.insert(0, path);
         }
     }
@@ -160,14 +158,4 @@ fn copy_of(original: &Scaffold, name: &str) -> Result<Scaffold> {
             original.file
         )
     })
-}
-
-/// A dangling link counts: writing through it would make a file somewhere else.
-fn is_taken(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
-}
-
-fn create(path: &Path, text: &str) -> std::io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    fs::File::create_new(path)?.write_all(text.as_bytes())
 }

@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 use super::output::{self, BAD, BOLD, DIM, NOTICE};
 use super::plan::Plan;
 use super::{Context, Exit};
-use crate::host::is_in_doubt;
 use crate::journal::{self, CallCounts, Code, Evidence, Failure, Grant, Limits, Run, Status};
 use crate::render;
 use crate::text::{clip, command_line, did_you_mean, dollars, duration, one_line, plural, show};
@@ -46,8 +45,9 @@ impl<'a> Outcome<'a> {
     }
 
     fn write_files(&self) -> Result<()> {
-        let link = |chapter: &Path| relative_link(&self.report(), chapter);
-        let report = render::report(self.run, self.chapter.as_deref().and_then(link).as_deref())?;
+        let (scaffold, workspace) = (&self.run.header.script.name, &self.context.workspace);
+        let chapter = workspace.chapter_href(scaffold, &self.report());
+        let report = render::report(self.run, chapter.as_deref())?;
         for (name, contents) in [
             (REPORT_FILE, report),
             ("summary.md", render::summary(self.run)),
@@ -69,7 +69,7 @@ impl<'a> Outcome<'a> {
     }
 
     pub(super) fn json(&self) -> Value {
-        let (run, usage) = (self.run, self.run.usage);
+        let (run, usage) = (self.run, self.run.total_usage());
         json!({
             "run": run.header.run,
             "scaffold": run.header.script.name,
@@ -152,9 +152,7 @@ impl<'a> Outcome<'a> {
             Status::Running => {
                 output::field(DIM, "Stop it", &format!("lab cancel {}", run.header.run))
             }
-            Status::Completed | Status::Failed
-                if run.calls.values().any(super::resume::is_worth_retrying) =>
-            {
+            Status::Completed | Status::Failed if run.is_worth_retrying() => {
                 output::field(BOLD, "Retry", &self.resume_command(plan));
             }
             Status::Completed | Status::Failed => {}
@@ -164,7 +162,7 @@ impl<'a> Outcome<'a> {
 
     fn totals(&self) -> String {
         let (run, counts, usage) = (self.run, self.run.counts(), self.run.usage);
-        let tokens = usage.input_tokens + usage.output_tokens;
+        let tokens = usage.tokens();
         let simulated = if run.is_simulated() { " simulated" } else { "" };
         let parts = [
             Some(plural(counts.total, "agent call")),
@@ -277,7 +275,7 @@ impl<'a> Outcome<'a> {
         }) {
             words.push("--trust-workspace".into());
         }
-        let in_doubt = run.calls.values().any(is_in_doubt);
+        let in_doubt = run.calls_in_doubt().next().is_some();
         command_line(&words)
             + if in_doubt {
                 " --in-doubt retry\n(or --in-doubt fail, if it must not run twice)"
@@ -285,12 +283,6 @@ impl<'a> Outcome<'a> {
                 ""
             }
     }
-}
-
-/// The address of one file in a page that is another.
-pub(super) fn relative_link(page: &Path, target: &Path) -> Option<String> {
-    let address = |path: &Path| url::Url::from_file_path(path).ok();
-    address(page)?.make_relative(&address(target)?)
 }
 
 /// The `--json` object for a run that never began.

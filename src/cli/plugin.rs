@@ -23,7 +23,7 @@ pub(super) struct Options {
     #[arg(ignore_case = true)]
     agent: Host,
     /// The folder to write it in
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, short, value_name = "DIR")]
     out: PathBuf,
 }
 

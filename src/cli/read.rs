@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::{Context, Exit, output};
 use crate::book;
+use crate::platform;
 use crate::text::{did_you_mean, printable};
 
 /// A scaffold's 100 columns, and the mark before them.
@@ -39,14 +40,10 @@ pub(super) fn execute(options: &Options, context: &Context) -> Result<Exit> {
         let nearest = did_you_mean(wanted, names.iter().map(|name| stem(name)));
         format!("there is no chapter `{typed}`.{nearest}\nSee them all with `lab read`")
     })?;
-    let columns = rustix::termios::tcgetwinsize(std::io::stdout()).map(|size| size.ws_col.into());
-    let width = columns
-        .ok()
-        .filter(|columns| *columns > 0)
-        .unwrap_or(WIDEST);
+    let width = platform::terminal_columns().unwrap_or(WIDEST);
     let text = book::as_text(&context.workspace.page(name)?, width.clamp(40, WIDEST))?;
     if context.json {
-        output::json(&json!({ "chapter": name, "text": text }));
+        output::json(&json!({ "name": name, "text": text }));
     } else if !std::io::stdout().is_terminal() || page(&printable(&text)).is_none() {
         output::data(&text);
     }

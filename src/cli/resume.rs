@@ -1,11 +1,9 @@
 //! `lab resume`
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use clap::{Args, ValueEnum};
-use serde_json::Value;
 
 use super::flags::Flags;
 use super::launch::Launch;
@@ -13,7 +11,7 @@ use super::outcome::Outcome;
 use super::plan::Plan;
 use super::{Context, Exit, background, output};
 use crate::engine::Pool;
-use crate::host::{Terminal, is_in_doubt, parse_answer, real_now};
+use crate::host::{Terminal, parse_answer, real_now};
 use crate::journal::{
     self, Call, Code, Ending, Failure, Header, Link, LinkKind, Question, Run, Status, Writer,
 };
@@ -53,8 +51,7 @@ pub(super) async fn execute(options: Options, context: &Context) -> Result<Exit>
     let dir = context.workspace.find_run(&options.run)?;
     let context = &context.holding(&dir);
     let (writer, mut run) = Writer::reopen(&dir.join(journal::FILE_NAME))?;
-    let has_ended = matches!(run.status, Status::Completed | Status::Failed);
-    if run.status == Status::Completed && !run.calls.values().any(is_worth_retrying) {
+    if run.status == Status::Completed && !run.is_worth_retrying() {
         let outcome = Outcome::publish(&run, &dir, context);
         outcome.print(None);
         return Ok(Exit::Done);
@@ -80,18 +77,14 @@ pub(super) async fn execute(options: Options, context: &Context) -> Result<Exit>
         plan.evidence(),
     );
     check_answers(&run, &options.answer, options.flags.background)?;
-    if has_ended {
+    if run.status.is_final() {
         return retry(&run, dir, plan, options, context).await;
     }
 
     let in_doubt = match settle_doubts(&run, options.in_doubt).await {
         Ok(choice) => choice,
         Err(cause) => {
-            run.end(Arc::new(Ending {
-                status: Status::Suspended,
-                result: Value::Null,
-                error: Some(cause),
-            }));
+            run.end(Ending::stopped(Status::Suspended, cause));
             Outcome::publish(&run, &dir, context).print(Some(&plan));
             return Ok(Exit::Suspended);
         }
@@ -107,17 +100,6 @@ pub(super) async fn execute(options: Options, context: &Context) -> Result<Exit>
         fail_in_doubt: in_doubt == InDoubt::Fail,
     };
     launch.go(&options.flags, context).await
-}
-
-/// A script may expect a file to be missing, but nobody plans on an agent failing.
-pub(super) fn is_worth_retrying(call: &Call) -> bool {
-    let is_passing = |failure: &Failure| {
-        matches!(
-            failure.code,
-            Code::NotGranted | Code::ShellFailed | Code::InDoubt
-        )
-    };
-    call.failed() && (call.agent().is_some() || call.failure().is_some_and(is_passing))
 }
 
 /// The script has seen the failures, so its journal cannot go on. A new run borrows the successes.
@@ -224,7 +206,7 @@ fn check_answers(run: &Run, answers: &[String], in_background: bool) -> Result<(
 }
 
 async fn settle_doubts(run: &Run, chosen: Option<InDoubt>) -> Result<InDoubt, Failure> {
-    let doubted = run.calls.values().filter(|call| is_in_doubt(call));
+    let doubted = run.calls_in_doubt();
     let listed: String = doubted
         .map(|call| format!("\n  {}", one_line(&call.label(), 200)))
         .collect();

@@ -1,6 +1,9 @@
 //! `lab runs`
 
+use std::path::Path;
+
 use anyhow::Result;
+use clap::Args;
 use serde_json::{Value, json};
 
 use super::{Context, Exit, output};
@@ -21,8 +24,18 @@ const BENCH_COLUMNS: [&str; 7] = [
     "TASKS",
 ];
 
-pub(super) fn execute(context: &Context) -> Result<Exit> {
-    let (mut rows, mut unreadable) = context.workspace.rows(None);
+#[derive(Args)]
+pub(super) struct Options {
+    /// List the benches alone. Without this, --json lists the runs alone
+    #[arg(long)]
+    benches: bool,
+}
+
+pub(super) fn execute(options: &Options, context: &Context) -> Result<Exit> {
+    let (mut rows, mut unreadable) = match options.benches {
+        true => Default::default(),
+        false => context.workspace.rows(None),
+    };
     rows.reverse();
     let mut benches = Vec::new();
     for row in context.workspace.bench_rows() {
@@ -34,7 +47,13 @@ pub(super) fn execute(context: &Context) -> Result<Exit> {
     for error in unreadable {
         output::warning(&format!("{error:#}"));
     }
-    if context.json {
+    if context.json && options.benches {
+        let described = benches
+            .iter()
+            .rev()
+            .map(|row| bench_with_paths(row, context));
+        output::json(&described.collect::<Value>());
+    } else if context.json {
         output::json(
             &rows
                 .iter()
@@ -42,7 +61,12 @@ pub(super) fn execute(context: &Context) -> Result<Exit> {
                 .collect::<Value>(),
         );
     } else if rows.is_empty() && benches.is_empty() {
-        output::say("No runs yet. Start one with `lab run self-consistency`.");
+        output::say(match options.benches {
+            true => {
+                "No benches yet. Start one with `lab bench self-consistency --tasks arithmetic-2`."
+            }
+            false => "No runs yet. Start one with `lab run self-consistency`.",
+        });
     } else {
         let tables = [
             table(RUN_COLUMNS, rows.iter().map(cells)),
@@ -68,6 +92,15 @@ fn with_paths(row: &Row, context: &Context) -> Value {
             .as_ref()
             .map(|_| dir.join(REPORT_FILE).to_string_lossy().into_owned())
     );
+    value
+}
+
+fn bench_with_paths(row: &BenchRow, context: &Context) -> Value {
+    let dir = context.workspace.bench_dir(&row.bench);
+    let report = row.report.as_ref().map(|_| dir.join(REPORT_FILE));
+    let mut value = json!(row);
+    value["dir"] = json!(dir.to_string_lossy());
+    value["report"] = json!(report.as_deref().map(Path::to_string_lossy));
     value
 }
 

@@ -1,7 +1,7 @@
 //! `sync-docs`, and `lab sync-docs`
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
@@ -21,6 +21,9 @@ pub(super) struct Options {
     /// Write nothing. Name each file of site/ that is out of date, and exit 1 if there is any
     #[arg(long)]
     check: bool,
+    /// For the benchmark: write the expanded Markdown to this new folder, in place of the site
+    #[arg(long, hide = true, conflicts_with = "check")]
+    expand_into: Option<PathBuf>,
 }
 
 pub(super) async fn execute(options: &Options, context: &Context) -> Result<Exit> {
@@ -35,7 +38,13 @@ pub(super) async fn execute(options: &Options, context: &Context) -> Result<Exit
         )
     })?;
     let sources = context.workspace.at(root).without_other_hosts();
-    let differences = match build(&sources, options.check).await {
+    let material = material(&sources).await;
+    if let Some(folder) = &options.expand_into {
+        book::expand_into(&context.workspace.typed_path(folder), root, &material?)?;
+        return Ok(Exit::Done);
+    }
+    let synced = material.and_then(|material| book::sync(&sources.root, &material, options.check));
+    let differences = match synced {
         Ok(differences) => differences,
         Err(error) => {
             output::error(&format!("{error:#}"));
@@ -60,7 +69,7 @@ pub(super) async fn execute(options: &Options, context: &Context) -> Result<Exit
     Ok(if is_stale { Exit::Failed } else { Exit::Done })
 }
 
-async fn build(sources: &Workspace, check: bool) -> Result<Vec<Difference>> {
+async fn material(sources: &Workspace) -> Result<Material> {
     let mut files = Vec::new();
     for entry in fs::read_dir(sources.root.join("scaffolds"))
         .into_iter()
@@ -76,14 +85,10 @@ async fn build(sources: &Workspace, check: bool) -> Result<Vec<Difference>> {
         samples.push(made.with_context(|| format!("the sample run of {}", file.display()))?);
     }
     let references = reference::all();
-    book::sync(
-        &sources.root,
-        &Material {
-            samples,
-            references,
-        },
-        check,
-    )
+    Ok(Material {
+        samples,
+        references,
+    })
 }
 
 /// Runs a scaffold's example on the simulator, in a scratch workspace.

@@ -3,8 +3,6 @@
 use std::io;
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::Halt;
 use crate::host::{Known, real_now};
 use crate::journal::{
@@ -97,11 +95,7 @@ impl<'a> Ledger<'a> {
 
     /// Ends the run in memory only.
     pub(super) fn abandon(mut self, status: Status, cause: Failure) -> Run {
-        self.run.end(Arc::new(Ending {
-            status,
-            result: Value::Null,
-            error: Some(cause),
-        }));
+        self.run.end(Ending::stopped(status, cause));
         self.run
     }
 

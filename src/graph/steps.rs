@@ -116,7 +116,7 @@ fn place(call: &Call, run: &Run) -> Option<(Site, String)> {
             let program = line.split_whitespace().next().filter(|name| *name != "git");
             (Kind::Command, program?)
         }
-        Request::Ask(_) => (Kind::Question, "you"),
+        Request::Ask(_) => (Kind::Ask, "you"),
         Request::Workflow { .. } if !call.is_parent => {
             (Kind::Code, call.value()?["name"].as_str()?)
         }

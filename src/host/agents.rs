@@ -315,7 +315,7 @@ impl Agents {
             .expect("an open agent call has its state");
         let verdict = match state.judge(text, &mut trace) {
             Verdict::Again(..) | Verdict::Suspend(_) if record.cancel_requested => {
-                Verdict::Finish(Err(Failure::new(Code::Cancelled, "the call was cancelled")))
+                Verdict::Finish(Err(Failure::cancelled()))
             }
             Verdict::Finish(Err(failure))
                 if failure.code == Code::Cancelled && !record.cancel_requested =>

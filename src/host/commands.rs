@@ -70,7 +70,7 @@ async fn perform(
         )
     })?;
     if finished.exit == Exit::Cancelled {
-        return Err(Failure::new(Code::Cancelled, "the call was cancelled"));
+        return Err(Failure::cancelled());
     }
     let elapsed_ms = started.elapsed().as_millis() as u64;
     Ok(outcome(

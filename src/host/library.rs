@@ -81,7 +81,7 @@ pub(super) fn begin_rehearsal(
         let done = cancel.run_until_cancelled(tokio::task::spawn_blocking(work));
         Wake::Done(match done.await {
             Some(joined) => joined.map_err(Into::into).flatten().map_err(failed),
-            None => Err(Failure::new(Code::Cancelled, "the call was cancelled")),
+            None => Err(Failure::cancelled()),
         })
     });
     Ok(())

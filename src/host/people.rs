@@ -88,7 +88,7 @@ impl People {
             let limit = Duration::from_millis(question.timeout_ms.unwrap_or(u64::MAX));
             let asking = tokio::time::timeout(limit, converse(terminal, &question, prompt));
             let Some(answer) = cancel.run_until_cancelled(asking).await else {
-                return Wake::Done(Err(Failure::new(Code::Cancelled, "the call was cancelled")));
+                return Wake::Done(Err(Failure::cancelled()));
             };
             let answer = answer.ok().flatten().or(question.default);
             answer.map_or(Wake::Unanswered, |answer| Wake::Done(Ok(answer)))

@@ -141,11 +141,7 @@ impl Worktrees {
             .filter(|word| !word.is_empty());
         let mut slug: String = words.flat_map(|word| [word, "-"]).collect();
         slug.truncate(40);
-        slug.extend(
-            Sha256::digest(name)[..4]
-                .iter()
-                .map(|byte| format!("{byte:02x}")),
-        );
+        slug += &hex::encode(&Sha256::digest(name)[..4]);
         let top = self.folder.join(slug.to_lowercase());
         let within = self
             .repository()

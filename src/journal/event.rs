@@ -7,13 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Grants, Header, Request, Settings};
-
-/// Calls of every kind are numbered from 1, in the order in which the script made them.
-pub(crate) type CallId = u32;
-
-/// A duration, or a time since the Unix epoch.
-pub(crate) type Millis = u64;
+use super::{CallId, Grants, Header, Millis, Request, Settings};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Entry {
@@ -65,6 +59,7 @@ pub(crate) enum Event {
     /// An attempt ended without settling its call, which will be tried again.
     AttemptFailed {
         call: CallId,
+        #[serde(rename = "error")]
         problem: Failure,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         trace: Option<Arc<Trace>>,
@@ -160,6 +155,10 @@ pub(crate) struct Usage {
 }
 
 impl Usage {
+    pub(crate) fn tokens(&self) -> u64 {
+        self.input_tokens.saturating_add(self.output_tokens)
+    }
+
     /// Cached input is nearly free, so a budget leaves it out.
     pub(crate) fn budgeted_tokens(&self) -> u64 {
         let fresh_input = self.input_tokens.saturating_sub(self.cached_tokens);
@@ -226,6 +225,17 @@ pub(crate) struct Ending {
     pub(crate) error: Option<Failure>,
 }
 
+impl Ending {
+    /// For a run that stopped before its script returned.
+    pub(crate) fn stopped(status: Status, cause: Failure) -> Arc<Self> {
+        Arc::new(Self {
+            status,
+            result: Value::Null,
+            error: Some(cause),
+        })
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Status {
@@ -237,9 +247,16 @@ pub(crate) enum Status {
     Cancelled,
 }
 
+impl Status {
+    /// Whether the script came to its end. Any other run can go on in place.
+    pub(crate) fn is_final(self) -> bool {
+        matches!(self, Self::Completed | Self::Failed)
+    }
+}
+
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
+        self.serialize(f)
     }
 }
 
@@ -255,6 +272,10 @@ impl Failure {
             code,
             message: message.into(),
         }
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::new(Code::Cancelled, "the call was cancelled")
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io::{BufReader, Seek, SeekFrom};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Instant, SystemTime};
 
@@ -10,11 +9,12 @@ use anyhow::{Context, Result};
 
 use super::reader::{Folding, abandonment, is_held, no_event};
 use super::{Run, Status};
+use crate::platform;
 
 /// Differs whenever a file has been written or replaced.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Stamp {
-    inode: u64,
+    identity: u64,
     length: u64,
     modified: Option<SystemTime>,
 }
@@ -24,7 +24,7 @@ impl Stamp {
         fs::metadata(path).map_or_else(
             |_| Self::default(),
             |file| Self {
-                inode: file.ino(),
+                identity: platform::file_identity(&file),
                 length: file.len(),
                 modified: file.modified().ok(),
             },
@@ -87,7 +87,9 @@ impl Follower {
         if self.seen == Some(stamp) && !self.is_behind && (!is_running || is_held(&self.path)) {
             return false;
         }
-        let is_replaced = self.seen.is_some_and(|seen| seen.inode != stamp.inode);
+        let is_replaced = self
+            .seen
+            .is_some_and(|seen| seen.identity != stamp.identity);
         if is_replaced || stamp.length < self.folding.tail.length {
             self.release();
         }

@@ -18,12 +18,7 @@ pub(crate) enum Grant {
 
 impl fmt::Display for Grant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Read => "read",
-            Self::Write => "write",
-            Self::Shell => "shell",
-            Self::Web => "web",
-        })
+        self.serialize(f)
     }
 }
 

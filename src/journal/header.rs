@@ -104,11 +104,7 @@ impl Evidence {
 
 impl fmt::Display for Evidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Live => "live",
-            Self::Recorded => "recorded",
-            Self::Simulated => "simulated",
-        })
+        self.serialize(f)
     }
 }
 

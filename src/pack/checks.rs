@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use crate::bench::{self, Design, Task, Trial};
 use crate::journal::{self, Entry, Event, Millis};
+use crate::stored_format::refuse_newer;
 use crate::text::{clip, one_line, printable, show};
 
 /// In the year 2286. Below it, no sum of times in a file can overflow.
@@ -22,7 +23,7 @@ pub(crate) fn clean_name(name: &str) -> Option<String> {
 }
 
 /// Whether this is one plain folder name, on any file system and in any address.
-pub(crate) fn is_id(id: &str) -> bool {
+fn is_id(id: &str) -> bool {
     let is_plain = |byte: u8| matches!(byte, b'0'..=b'9' | b'a'..=b'z' | b'-' | b'.');
     id.len() <= 64 && id.starts_with(char::is_alphanumeric) && id.bytes().all(is_plain)
 }
@@ -34,11 +35,7 @@ pub(super) fn time(time: Millis) -> Result<()> {
 
 fn id_and_format(id: &str, format: u32, known: u32) -> Result<()> {
     ensure!(is_id(id), "`{}` is not an id", one_line(id, 70));
-    ensure!(
-        format <= known,
-        "{id} has format {format}, and this lab reads up to {known}, so upgrade lab"
-    );
-    Ok(())
+    refuse_newer(id, &format.into(), known)
 }
 
 pub(super) fn entry(entry: &Entry) -> Result<()> {
@@ -84,9 +81,14 @@ pub(super) fn trial(trial: &Trial, planned: usize) -> Result<()> {
         (1..=planned).contains(&number),
         "this bench has no run {number}"
     );
-    let (calls, (judged, judging)) = (trial.calls, trial.score.judging.unwrap_or_default());
-    let counts = [calls.total, calls.failed, trial.attempts, judged];
-    let mut costs = [trial.usage.cost_usd, judging.cost_usd]
+    let (calls, judging) = (trial.calls, trial.score.judging.unwrap_or_default());
+    let counts = [
+        calls.total,
+        calls.failed,
+        trial.attempts,
+        judging.calls.total,
+    ];
+    let mut costs = [trial.usage.cost_usd, judging.usage.cost_usd]
         .into_iter()
         .flatten();
     ensure!(
@@ -94,7 +96,7 @@ pub(super) fn trial(trial: &Trial, planned: usize) -> Result<()> {
             && costs.all(|usd| usd.abs() <= MOST_DOLLARS),
         "run {number} has an impossible count or cost"
     );
-    time(trial.ms)
+    time(trial.duration_ms)
 }
 
 fn shorten(text: &mut String) {

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::de::DeserializeOwned;
@@ -196,11 +195,7 @@ impl Reader {
         let cause = Failure::new(Code::Interrupted, "it had not ended when it was exported");
         let runs = self.pack.runs.values_mut();
         for run in runs.filter(|run| run.status == Status::Running) {
-            run.end(Arc::new(Ending {
-                status: Status::Interrupted,
-                result: Value::Null,
-                error: Some(cause.clone()),
-            }));
+            run.end(Ending::stopped(Status::Interrupted, cause.clone()));
         }
         let designs = self.pack.benches.values_mut().map(|b| &mut b.design);
         for design in designs.filter(|design| design.status == Status::Running) {

@@ -5,7 +5,6 @@
 //! arguments, variables, files and folder. No secret is on a command line, and no remote shell gets
 //! to read a script's or a model's text.
 
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
@@ -127,7 +126,7 @@ impl Script {
     }
 
     fn word(&mut self, word: impl AsRef<std::ffi::OsStr>) -> io::Result<&mut Self> {
-        let quoted = shlex::bytes::try_quote(word.as_ref().as_bytes())
+        let quoted = shlex::bytes::try_quote(word.as_ref().as_encoded_bytes())
             .map_err(|_| invalid("an argument, variable or file holds a NUL character".into()))?;
         self.0.extend_from_slice(&quoted);
         Ok(self)

@@ -1,6 +1,6 @@
-//! A bench as something to read: its [`report`], and a [`figure`] for the book.
+//! A bench as something to read: its [`files`], and a [`figure`] for the book.
 //!
-//! Both draw the same chart and table from a [`Summary`]. Only the report has the grid of runs.
+//! The report and the figure draw the same chart and table. Only the report has the grid of runs.
 
 mod chart;
 mod grid;
@@ -13,6 +13,7 @@ mod tests;
 
 use anyhow::{Context, Result};
 use askama::Template;
+use serde_json::json;
 
 use self::chart::Chart;
 use self::grid::Grid;
@@ -20,9 +21,10 @@ use self::series::Plot;
 use self::table::Table;
 use super::chapter::Link;
 use super::facts::grouped;
-use crate::bench::{Bench, Summary};
+use crate::bench::{self, Bench, CSV_FILE, SUMMARY_FILE, Summary};
 use crate::journal::{Evidence, Status};
 use crate::text::{date, dollars, one_line, plural};
+use crate::workspace::{REPORT_FILE, Workspace};
 
 /// A summary, and what to call it beside others.
 pub(crate) struct Measurement {
@@ -30,13 +32,25 @@ pub(crate) struct Measurement {
     pub(crate) summary: Summary,
 }
 
-/// The page belongs in the bench's folder, and links to its files relatively.
-pub(crate) fn report(bench: &Bench, summary: &Summary, chapters: &[Link]) -> Result<String> {
-    report_from(None, bench, summary, chapters)
+/// The files of the bench's folder that are made from its results, by name. A bench with a sender
+/// was imported, without its runs.
+pub(crate) fn files(
+    sender: Option<&str>,
+    bench: &Bench,
+    summary: &Summary,
+    workspace: &Workspace,
+) -> Result<[(&'static str, String); 3]> {
+    let page = bench.dir.join(REPORT_FILE);
+    let chapters = Link::to_chapters(&summary.scaffolds(), &page, workspace);
+    Ok([
+        (REPORT_FILE, report(sender, bench, summary, &chapters)?),
+        (CSV_FILE, bench::csv(bench)?),
+        (SUMMARY_FILE, format!("{:#}\n", json!(summary))),
+    ])
 }
 
-/// A bench with a sender was imported, without its runs.
-pub(crate) fn report_from(
+/// The page belongs in the bench's folder, and links to its files relatively.
+fn report(
     sender: Option<&str>,
     bench: &Bench,
     summary: &Summary,

@@ -2,6 +2,8 @@
 
 mod sample;
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
 use askama::Template;
 use serde_json::Value;
@@ -14,6 +16,7 @@ use crate::graph::Graph;
 use crate::journal::{Call, Grant, Run};
 use crate::scaffold::{InputField, Scaffold};
 use crate::text::{did_you_mean, show};
+use crate::workspace::Workspace;
 
 /// A run of the sidebar's lines. One with a title folds away unless it holds the current page.
 #[derive(Default)]
@@ -39,6 +42,19 @@ impl Part<'_> {
 pub(crate) struct Link {
     pub(crate) href: String,
     pub(crate) title: String,
+}
+
+impl Link {
+    /// From `page` to the chapter of each of these scaffolds that has one.
+    pub(super) fn to_chapters(scaffolds: &[&str], page: &Path, workspace: &Workspace) -> Vec<Self> {
+        let link = |scaffold: &&str| {
+            Some(Self {
+                href: workspace.chapter_href(scaffold, page)?,
+                title: (*scaffold).into(),
+            })
+        };
+        scaffolds.iter().filter_map(link).collect()
+    }
 }
 
 pub(crate) fn contents(parts: &[Part]) -> Result<String> {

@@ -12,7 +12,7 @@ use super::chapter::Link;
 use crate::journal::{Evidence, Millis, Status};
 use crate::pack::Progress;
 use crate::text::{date, one_line, plural};
-use crate::workspace::Sender;
+use crate::workspace::{Sender, Workspace};
 
 /// The order in which the page shows them.
 const EVIDENCE: [Evidence; 3] = [Evidence::Live, Evidence::Recorded, Evidence::Simulated];
@@ -57,8 +57,14 @@ struct Work<'a> {
     report: &'a str,
 }
 
-/// The page belongs in `.lab/`. `exercises` and `chapters` are in the order of their columns.
-pub(crate) fn page(senders: &[Sender], exercises: &[String], chapters: &[Link]) -> Result<String> {
+/// For [`Workspace::class_page`].
+pub(crate) fn page(senders: &[Sender], workspace: &Workspace) -> Result<String> {
+    let exercises = workspace.exercise_names();
+    let chapters = Link::to_chapters(
+        &scaffolds_tried(senders),
+        &workspace.class_page(),
+        workspace,
+    );
     let sent = senders.iter().flat_map(|sender| sender.exercises.keys());
     let others = BTreeSet::from_iter(sent.filter(|name| !exercises.contains(name)));
     let names = (exercises.iter()).chain(others.into_iter().take(MOST_OTHER_EXERCISES));
@@ -83,7 +89,7 @@ pub(crate) fn page(senders: &[Sender], exercises: &[String], chapters: &[Link]) 
 }
 
 /// Each once, in the order in which the class reached them.
-pub(crate) fn scaffolds_tried(senders: &[Sender]) -> Vec<&str> {
+fn scaffolds_tried(senders: &[Sender]) -> Vec<&str> {
     let mut work = Vec::from_iter(senders.iter().flat_map(work_of));
     work.sort_by_key(|work| work.started);
     let mut seen = HashSet::new();

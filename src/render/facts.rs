@@ -1,5 +1,7 @@
 //! What the report and the summary both say about a run, in the same words.
 
+use std::fmt;
+
 use crate::journal::{Evidence, Run, Status, Usage};
 use crate::text::{dollars, duration, plural};
 
@@ -54,6 +56,15 @@ pub(crate) struct Total {
     pub(crate) note: String,
 }
 
+impl fmt::Display for Total {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.note.as_str() {
+            "" => write!(f, "{} {}", self.name, self.value),
+            note => write!(f, "{} {} ({note})", self.name, self.value),
+        }
+    }
+}
+
 /// Calls, time, tokens and cost. What no agent reported is never shown as zero.
 pub(crate) fn totals(run: &Run) -> [Total; 4] {
     let counts = run.counts();
@@ -104,7 +115,7 @@ pub(crate) fn totals(run: &Run) -> [Total; 4] {
             0 => total("Tokens", unknown.into(), &[]),
             _ => total(
                 "Tokens",
-                grouped(usage.input_tokens.saturating_add(usage.output_tokens)),
+                grouped(usage.tokens()),
                 &[simulated(), Some(tokens(usage)), partial(counted)],
             ),
         },

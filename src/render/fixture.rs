@@ -1,22 +1,25 @@
-//! Runs for tests, folded from journal lines.
+//! Runs for tests, folded from journal lines, and benches.
+
+use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::journal::Run;
+use crate::bench::{Bench, Design, Score, Task, Trial};
+use crate::journal::{Limits, Run};
 
-pub(super) struct Journal(pub(super) Run);
+pub(crate) struct Journal(pub(crate) Run);
 
 impl Journal {
-    pub(super) fn live() -> Self {
+    pub(crate) fn live() -> Self {
         Self::with(json!({}))
     }
 
-    pub(super) fn simulated() -> Self {
+    pub(crate) fn simulated() -> Self {
         Self::with(json!({"evidence": "simulated", "simulator": "export default () => ''"}))
     }
 
     /// Starts a live run whose header has these fields changed.
-    pub(super) fn with(changes: Value) -> Self {
+    pub(crate) fn with(changes: Value) -> Self {
         let mut header = json!({
             "t": 0, "event": "run_started", "format": 1, "run": "r1", "seed": 7, "evidence": "live",
             "question": "What is 17 * 3?", "cwd": "/private/project", "run_dir": "/private/run",
@@ -36,7 +39,7 @@ impl Journal {
         Self(Run::begin(serde_json::from_value(header).unwrap()).unwrap())
     }
 
-    pub(super) fn add(&mut self, t: u64, event: &str, mut fields: Value) -> &mut Self {
+    pub(crate) fn add(&mut self, t: u64, event: &str, mut fields: Value) -> &mut Self {
         fields["t"] = t.into();
         fields["event"] = event.into();
         self.0
@@ -45,7 +48,7 @@ impl Journal {
         self
     }
 
-    pub(super) fn request(&mut self, call: u32, t: u64, request: Value) -> &mut Self {
+    pub(crate) fn request(&mut self, call: u32, t: u64, request: Value) -> &mut Self {
         self.add(
             t,
             "call_requested",
@@ -53,7 +56,7 @@ impl Journal {
         )
     }
 
-    pub(super) fn ask(&mut self, call: u32, t: u64) -> &mut Self {
+    pub(crate) fn ask(&mut self, call: u32, t: u64) -> &mut Self {
         let label = format!("sample {call}");
         self.request(
             call,
@@ -62,7 +65,7 @@ impl Journal {
         )
     }
 
-    pub(super) fn start(&mut self, call: u32, t: u64) -> &mut Self {
+    pub(crate) fn start(&mut self, call: u32, t: u64) -> &mut Self {
         self.add(
             t,
             "attempt_started",
@@ -70,7 +73,7 @@ impl Journal {
         )
     }
 
-    pub(super) fn finish(&mut self, call: u32, t: u64, value: Value) -> &mut Self {
+    pub(crate) fn finish(&mut self, call: u32, t: u64, value: Value) -> &mut Self {
         self.add(
             t,
             "call_finished",
@@ -78,7 +81,7 @@ impl Journal {
         )
     }
 
-    pub(super) fn fail(&mut self, call: u32, t: u64, code: &str) -> &mut Self {
+    pub(crate) fn fail(&mut self, call: u32, t: u64, code: &str) -> &mut Self {
         let error = json!({"code": code, "message": format!("call {call} broke")});
         self.add(
             t,
@@ -87,22 +90,74 @@ impl Journal {
         )
     }
 
-    pub(super) fn answered(&mut self, call: u32, from: u64, to: u64, reply: &str) -> &mut Self {
+    pub(crate) fn answered(&mut self, call: u32, from: u64, to: u64, reply: &str) -> &mut Self {
         self.ask(call, from)
             .start(call, from)
             .finish(call, to, reply.into())
     }
 
-    pub(super) fn resume(&mut self, t: u64) -> &mut Self {
+    pub(crate) fn resume(&mut self, t: u64) -> &mut Self {
         self.add(t, "run_resumed", json!({"settings": self.0.settings}))
     }
 
-    pub(super) fn completed(&mut self, t: u64, result: Value) -> Run {
+    pub(crate) fn completed(&mut self, t: u64, result: Value) -> Run {
         self.add(
             t,
             "run_ended",
             json!({"status": "completed", "result": result}),
         );
         self.0.clone()
+    }
+}
+
+/// Each arm is its label and the calls of one run. Run N is right if `is_right(N)`.
+pub(crate) fn bench(
+    arms: &[(&str, usize)],
+    tasks: usize,
+    repeat: usize,
+    is_right: fn(usize) -> bool,
+) -> Bench {
+    let arm = |label: &str| {
+        let (name, setting) = label.split_once(" samples=").unzip();
+        json!({"label": label, "swept": setting.map(|_| "samples"),
+            "set": Vec::from_iter(setting.map(|value| ["samples", value])),
+            "script": {"name": name.unwrap_or(label), "file": "a.js", "source": "",
+                "dialect": "pandi", "needs": [], "input": null}})
+    };
+    let design = json!({"format": 1, "bench": "b", "started": 0, "evidence": "live",
+        "task_set": "sums", "tasks_digest": "", "scorer": arm("exact"), "repeat": repeat,
+        "arms": Vec::from_iter(arms.iter().map(|(label, _)| arm(label))),
+        "seed": 1, "status": "completed", "error": null,
+        "settings": {"agent": {"name": "mine"}, "limits": Limits::default(), "grants": [],
+            "enforcement": ""}});
+    let design: Design = serde_json::from_value(design).unwrap();
+    let trial = |number: usize| {
+        let calls = json!({"total": arms[design.place(number).arm].1, "failed": 0, "reused": 0});
+        let trial = Trial {
+            number,
+            answer: Some(format!("{number} {}", "word ".repeat(38))),
+            score: Score {
+                passed: is_right(number),
+                why: Some("reason ".repeat(28)),
+                ..Score::default()
+            },
+            calls: serde_json::from_value(calls).unwrap(),
+            attempts: 1,
+            usage: Default::default(),
+            duration_ms: 1,
+            packed: None,
+        };
+        (number, trial)
+    };
+    let task = |n| Task {
+        id: format!("task-{n}"),
+        input: Value::from("A sum?"),
+        ..Task::default()
+    };
+    Bench {
+        dir: "nowhere".into(),
+        tasks: (1..=tasks).map(task).collect(),
+        trials: BTreeMap::from_iter((1..=tasks * design.trials_per_task()).map(trial)),
+        design,
     }
 }

@@ -44,7 +44,7 @@ pub(crate) fn text(graph: &Graph) -> String {
             let facts = [
                 (step.kind == Kind::Command).then(|| "a command".into()),
                 (step.kind == Kind::Code).then(|| "code".into()),
-                (step.kind == Kind::Question).then(|| "a question".into()),
+                (step.kind == Kind::Ask).then(|| "a question".into()),
                 step.parallel.then(|| "side by side".into()),
                 step.workflow.as_ref().map(|name| format!("in {name}")),
                 step.line.map(|line| format!("line {line}")),
@@ -73,7 +73,7 @@ pub(crate) fn mermaid(graph: &Graph) -> String {
             }
             Kind::Agent => format!("s{index}[{label}]"),
             Kind::Command | Kind::Code => format!("s{index}{{{{{label}}}}}"),
-            Kind::Question => format!("s{index}[/{label}/]"),
+            Kind::Ask => format!("s{index}[/{label}/]"),
         });
     }
     if graph.edges.iter().any(|edge| edge.to.is_none()) {

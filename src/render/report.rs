@@ -19,7 +19,6 @@ mod timeline;
 use anyhow::{Context, Result};
 use askama::Template;
 
-pub(crate) use self::calls::exit;
 pub(crate) use self::live::live;
 use self::passage::{Passage, Room};
 pub(crate) use self::state::State;

@@ -10,7 +10,6 @@ pub(super) fn candidates(reply: &str) -> impl Iterator<Item = Value> + '_ {
         .chain(bodies)
         .filter_map(|text| serde_json::from_str(text).ok())
         .chain(embedded(reply))
-        .take(100)
 }
 
 /// Goes on from where the parser stopped, so that the work is linear and a part of a broken

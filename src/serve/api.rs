@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Refusal, Shared, commands, form, off_thread, progress};
-use crate::journal::{self, Status};
+use crate::journal;
 use crate::scaffold::Scaffold;
 
 type Served = State<Arc<Shared>>;
@@ -58,8 +58,7 @@ pub(super) async fn form(
         let scaffold = shared.scaffold(&name)?;
         let rows = shared.workspace.rows(None).0;
         let latest = rows.into_iter().rfind(|row| row.scaffold == scaffold.name);
-        let unfinished =
-            latest.filter(|row| !matches!(row.status, Status::Completed | Status::Failed));
+        let unfinished = latest.filter(|row| !row.status.is_final());
         Ok(Json(json!({
             "fields": form::fields(&scaffold.meta),
             "agents": shared.permits.agents,
@@ -110,7 +109,7 @@ pub(super) async fn progress(
         if seen.as_ref() == Some(&version) {
             return Ok(StatusCode::NO_CONTENT.into_response());
         }
-        let described = progress::describe(&journal, &version)?.to_string();
+        let described = shared.progress.describe(&journal, &version)?.to_string();
         Ok(([(header::CONTENT_TYPE, "application/json")], described).into_response())
     })
     .await

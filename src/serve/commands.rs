@@ -10,6 +10,7 @@ use tokio::process::Command;
 
 use super::Refusal;
 use crate::journal::{AgentChoice, Grants, Run};
+use crate::platform;
 
 /// All that `lab serve` was told. A page can add nothing to it.
 pub(crate) struct Permits {
@@ -85,8 +86,8 @@ pub(super) async fn lab(words: Vec<String>, folder: &Path) -> Result<Value> {
         .args(words)
         .current_dir(folder)
         .stdin(Stdio::null());
-    // In a group of its own, so that Ctrl-C on the server leaves it be.
-    let output = command.process_group(0).output().await;
+    // Stopping the server must leave its runs be.
+    let output = platform::out_of_ctrl_c_reach(&mut command).output().await;
     let output = output.context("cannot start `lab`. Start `lab serve` again")?;
     let said = String::from_utf8_lossy(&output.stderr).into_owned();
     serde_json::from_slice(&output.stdout).context(said)

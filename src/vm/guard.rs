@@ -10,7 +10,8 @@ use std::time::Duration;
 
 use rquickjs::allocator::{Allocator, RustAllocator};
 use rquickjs::{Context, Runtime, qjs};
-use rustix::time::{ClockId, clock_gettime};
+
+use crate::platform::thread_cpu;
 
 pub(crate) const CPU_LIMIT: Duration = Duration::from_secs(5);
 pub(super) const STACK_BYTES: usize = 8 << 20;
@@ -64,7 +65,7 @@ impl Guard {
         let guard = self.clone();
         let mut interrupted = false;
         runtime.set_interrupt_handler(Some(Box::new(move || {
-            if cpu(ClockId::ThreadCPUTime) > guard.deadline.get() {
+            if thread_cpu() > guard.deadline.get() {
                 guard.pass(Limit::Cpu);
             }
             if interrupted {
@@ -79,7 +80,7 @@ impl Guard {
     }
 
     pub(super) fn begin_step(&self) {
-        self.deadline.set(cpu(ClockId::ThreadCPUTime) + CPU_LIMIT);
+        self.deadline.set(thread_cpu() + CPU_LIMIT);
         self.emitted_bytes.set(0);
     }
 
@@ -107,14 +108,6 @@ impl Guard {
         }
         wanted <= MEMORY_BYTES + MEMORY_SLACK
     }
-}
-
-pub(super) fn process_cpu() -> Duration {
-    cpu(ClockId::ProcessCPUTime)
-}
-
-fn cpu(clock: ClockId) -> Duration {
-    clock_gettime(clock).try_into().unwrap_or_default()
 }
 
 /// QuickJS's own memory limit does not say when it was hit.

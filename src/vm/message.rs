@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::journal::{CallId, Code, Event, Failure, MAX_DEPTH, Request, is_too_deep};
+use crate::journal::{CallId, Event, Failure, MAX_DEPTH, Request, is_too_deep};
 
 /// The outermost script is `None`; a child is known by the `workflow` call that loaded it.
 pub(super) type ScriptId = Option<CallId>;
@@ -92,7 +92,7 @@ impl Outbox {
     /// The script hears at once. The host ends the work and journals whatever came of it.
     fn cancel(&mut self, call: CallId) {
         self.events.push(Event::CancelRequested { call });
-        let cancelled = Failure::new(Code::Cancelled, "the call was cancelled");
+        let cancelled = Failure::cancelled();
         self.ended.push_back((Some(call), Err(cancelled)));
         if !self.children.contains(&call) {
             return;

@@ -9,8 +9,14 @@ use super::Workspace;
 use crate::bench::Bench;
 
 impl Workspace {
+    pub(crate) fn bench_dir(&self, id: &str) -> PathBuf {
+        let lab = self.lab();
+        lab.canonicalize().unwrap_or(lab).join("benches").join(id)
+    }
+
     pub(crate) fn new_bench_dir(&self, id: &str) -> Result<PathBuf> {
-        Ok(self.make_lab()?.canonicalize()?.join("benches").join(id))
+        self.make_lab()?;
+        Ok(self.bench_dir(id))
     }
 
     /// Oldest first.

@@ -1,18 +1,17 @@
 //! The exercises: their material in `scaffolds/exercises/`, and the learner's files in `exercises/`.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 
-use super::Workspace;
+use super::{EDITOR_CONFIG, Workspace};
 use crate::text::position;
 use crate::typed_file;
-
-const EDITOR_CONFIG: &str = include_str!("../../templates/new/jsconfig.json");
+use crate::whole_file::{create_file, is_taken};
 
 pub(crate) struct Exercise {
     pub(crate) name: String,
@@ -125,9 +124,7 @@ impl Workspace {
     pub(crate) fn lay_out(&self, exercises: &[Exercise]) -> Result<usize> {
         // With `.lab/` there, a command typed inside `exercises/` finds the same workspace.
         self.make_lab()?;
-        let write = |path: &Path, text: &str| {
-            create(path, text.as_bytes()).with_context(|| cannot_write(path))
-        };
+        let write = |path: &Path, text: &str| create(path, text.as_bytes());
         let folder = self.root.join("exercises");
         let declarations = self.bundled("lab.d.ts").unwrap_or_default();
         write(&folder.join("lab.d.ts"), &declarations)?;
@@ -151,7 +148,7 @@ impl Exercise {
         let mut number = 1;
         let copy = loop {
             let copy = saved.join(format!("{}.{number}.js", self.name));
-            if create(&copy, &work).with_context(|| cannot_write(&copy))? {
+            if create(&copy, &work)? {
                 break copy;
             }
             number += 1;
@@ -162,11 +159,10 @@ impl Exercise {
 }
 
 /// False, with nothing written, if the name is taken.
-fn create(path: &Path, contents: &[u8]) -> io::Result<bool> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    match File::create_new(path) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
-        file => file?.write_all(contents).map(|()| true),
+fn create(path: &Path, contents: &[u8]) -> Result<bool> {
+    match create_file(path, contents) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists && is_taken(path) => Ok(false),
+        written => written.map(|()| true).with_context(|| cannot_write(path)),
     }
 }
 

@@ -5,10 +5,12 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use serde_json::Value;
 
 use super::Workspace;
 use crate::journal::Millis;
 use crate::pack::{Cover, FORMAT, Progress};
+use crate::stored_format::refuse_newer;
 use crate::whole_file::replace_file;
 
 /// The first line of the last export.
@@ -19,7 +21,9 @@ impl Workspace {
     pub(crate) fn next_cover(&self, name: String, now: Millis) -> Result<Cover> {
         let path = self.make_lab()?.join(COVER_FILE);
         let last = fs::read(&path).unwrap_or_default();
-        let (workspace, exported) = match serde_json::from_slice::<Cover>(&last) {
+        let last: Value = serde_json::from_slice(&last).unwrap_or_default();
+        refuse_newer(path.display(), &last["labpack"], FORMAT)?;
+        let (workspace, exported) = match serde_json::from_value::<Cover>(last) {
             Ok(last) => (last.workspace, now.max(last.exported.saturating_add(1))),
             Err(_) => (format!("{:016x}", fastrand::u64(..)), now),
         };

@@ -13,10 +13,12 @@ use super::{BenchRow, REPORT_FILE, Row, Workspace};
 use crate::bench::Summary;
 use crate::journal::{self, Millis, Run};
 use crate::pack::{Cover, Progress};
+use crate::stored_format::refuse_newer;
 use crate::whole_file::replace_file;
 
 const FOLDER: &str = "imports";
 const SENDER_FILE: &str = "sender.json";
+const SENDER_FORMAT: u32 = 1;
 const CLASS_FILE: &str = "class.html";
 /// In the folder of each imported run and bench, so that a copy of the folder has it too.
 const MARKER: &str = "imported.txt";
@@ -24,6 +26,7 @@ const MARKER: &str = "imported.txt";
 /// All that is known of one person. It is worked out here, from the files that they sent.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Sender {
+    format: u32,
     /// Of their newest export.
     pub(crate) cover: Cover,
     /// Their name, made unique within the class.
@@ -83,7 +86,8 @@ impl Workspace {
 
     pub(crate) fn delivery(&self, cover: &Cover, _: &Turn) -> Result<Delivery> {
         let lab = self.lab();
-        let known = Sender::at(&lab.join(FOLDER).join(cover.key())).ok();
+        // A damaged record is replaced, and a newer one is not.
+        let known = Sender::at(&lab.join(FOLDER).join(cover.key()))?.ok();
         let staged = TempDir::with_prefix_in("new-import-", &lab);
         Ok(Delivery {
             is_newer: (known.as_ref()).is_none_or(|known| known.cover.exported < cover.exported),
@@ -100,7 +104,7 @@ impl Workspace {
         let entries = fs::read_dir(self.lab().join(FOLDER)).into_iter().flatten();
         let (mut senders, mut unreadable) = (Vec::new(), Vec::new());
         for dir in entries.flatten().map(|entry| entry.path()) {
-            match Sender::at(&dir) {
+            match Sender::at(&dir).flatten() {
                 Ok(sender) => senders.push(sender),
                 Err(error) if dir.is_dir() => unreadable.push(error),
                 Err(_) => {}
@@ -155,6 +159,7 @@ pub(super) fn refuse_imported(dir: &Path) -> Result<()> {
 impl Sender {
     fn new(cover: Cover) -> Self {
         Self {
+            format: SENDER_FORMAT,
             cover,
             label: String::new(),
             exercises: BTreeMap::new(),
@@ -163,18 +168,26 @@ impl Sender {
         }
     }
 
-    /// Without whatever has since been deleted.
-    fn at(dir: &Path) -> Result<Self> {
+    /// The outer error is a newer format, and the inner one a record that is missing or damaged.
+    fn at(dir: &Path) -> Result<Result<Self>> {
         let path = dir.join(SENDER_FILE);
-        let read = || -> Result<Self> { Ok(serde_json::from_slice(&fs::read(&path)?)?) };
-        let mut sender = read().with_context(|| {
-            let path = path.display();
+        let read = || -> Result<Value> { Ok(serde_json::from_slice(&fs::read(&path)?)?) };
+        let (record, path) = (read(), path.display());
+        if let Ok(record) = &record {
+            refuse_newer(&path, &record["format"], SENDER_FORMAT)?;
+        }
+        let sender = record.and_then(|record| Ok(Self::deserialize(record)?.still_in(dir)));
+        Ok(sender.with_context(|| {
             format!("cannot read {path}. Import that sender's files again, or delete the folder")
-        })?;
+        }))
+    }
+
+    /// Without whatever has since been deleted.
+    fn still_in(mut self, dir: &Path) -> Self {
         let has = |kind: &str, id: &str| dir.join(kind).join(id).is_dir();
-        sender.runs.retain(|id, _| has("runs", id));
-        sender.benches.retain(|id, _| has("benches", id));
-        Ok(sender)
+        self.runs.retain(|id, _| has("runs", id));
+        self.benches.retain(|id, _| has("benches", id));
+        self
     }
 }
 

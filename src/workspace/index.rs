@@ -52,7 +52,7 @@ impl Row {
                 .map(|text| one_line(text, 140)),
             answer: answer.map(|answer| one_line(&show(answer), 140)),
             calls: run.counts(),
-            cost_usd: run.usage.cost_usd,
+            cost_usd: run.total_usage().cost_usd,
             report: dir
                 .join(REPORT_FILE)
                 .is_file()

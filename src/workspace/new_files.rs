@@ -1,12 +1,13 @@
 //! Adding files to a folder of the user's, without replacing any.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use include_dir::Dir;
+
+use crate::whole_file::{create_file, is_taken};
 
 /// Contents, by their path from the folder that will hold them.
 #[derive(Default)]
@@ -64,7 +65,7 @@ impl NewFiles {
     pub(crate) fn write_missing(&self, root: &Path, survey: &Survey) -> Result<()> {
         survey.missing.iter().try_for_each(|name| {
             let path = root.join(name);
-            create(&path, &self.0[name]).map_err(|error| {
+            create_file(&path, &self.0[name]).map_err(|error| {
                 anyhow!(
                     "cannot write {}: {error}. Choose a folder that you can write to",
                     path.display()
@@ -72,19 +73,4 @@ impl NewFiles {
             })
         })
     }
-}
-
-/// A dangling link counts: writing through it would make a file somewhere else.
-fn is_taken(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
-}
-
-fn create(path: &Path, contents: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    // Half a file would be kept next time, as if the user had edited it.
-    File::create_new(path)?
-        .write_all(contents)
-        .inspect_err(|_| {
-            fs::remove_file(path).ok();
-        })
 }

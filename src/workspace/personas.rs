@@ -1,6 +1,8 @@
 //! Personas: named defaults for an agent call, from any host's files or from those that `lab` carries.
 
 mod formats;
+#[cfg(test)]
+mod fuzz;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -10,7 +10,6 @@ use super::{LAB_FOLDER, Workspace, imports, practice};
 use crate::journal::{self, Entry, Event, Evidence, Header, Millis, Run, Writer};
 use crate::text::did_you_mean;
 
-pub(crate) const REPORT_FILE: &str = "report.html";
 /// The process that holds a run stops when this file appears in its folder.
 pub(crate) const CANCEL_FILE: &str = "cancel";
 

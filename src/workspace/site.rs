@@ -53,6 +53,12 @@ impl Workspace {
         exists.then(|| Ok(self.book()?.join(page))).transpose()
     }
 
+    /// The address of a scaffold's chapter in `page`, which is an absolute path.
+    pub(crate) fn chapter_href(&self, scaffold: &str, page: &Path) -> Option<String> {
+        let address = |path: &Path| url::Url::from_file_path(path).ok();
+        address(page)?.make_relative(&address(&self.chapter(scaffold).ok()??)?)
+    }
+
     /// The book's pages, by their path without `.html`. Nothing is unpacked.
     pub(crate) fn page_names(&self) -> Vec<String> {
         let paths: Vec<PathBuf> = ["patterns", "", "workshop", "manual", "research"]

@@ -3,21 +3,22 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
 
 use super::Workspace;
 use crate::journal::Millis;
 use crate::pack::Progress;
+use crate::stored_format::refuse_newer;
 use crate::typed_file;
 use crate::whole_file::replace_file;
 
 const FILE: &str = "exercises.json";
-const FORMAT: u64 = 1;
+const FORMAT: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Standing {
-    format: u64,
+    format: u32,
     pub(super) exercises: BTreeMap<String, Progress>,
 }
 
@@ -45,11 +46,7 @@ impl Workspace {
             )
         };
         let any: serde_json::Value = serde_json::from_str(&text).map_err(damaged)?;
-        let format = any["format"].as_u64().unwrap_or(FORMAT);
-        ensure!(
-            format <= FORMAT,
-            "{shown} has format {format}, and this lab reads format {FORMAT}. Upgrade lab"
-        );
+        refuse_newer(&shown, &any["format"], FORMAT)?;
         serde_json::from_str(&text).map_err(damaged)
     }
 
@@ -67,7 +64,7 @@ impl Workspace {
         let mut standing = self.standing()?;
         let effort = standing.exercises.entry(name.into()).or_default();
         change(effort);
-        effort.at = now;
+        effort.updated = now;
         let text = serde_json::to_string_pretty(&standing)? + "\n";
         replace_file(&path, &text).with_context(cannot)?;
         Ok(standing)

@@ -1,7 +1,6 @@
 //! Remembering which workspaces the user trusts, in a place that no workspace can write to.
 
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -26,11 +25,8 @@ impl Workspace {
     }
 
     fn trust_file(&self) -> Option<PathBuf> {
-        let digest = Sha256::digest(self.root.as_os_str().as_bytes());
-        let name: String = digest[..16]
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect();
+        let digest = Sha256::digest(self.root.as_os_str().as_encoded_bytes());
+        let name = hex::encode(&digest[..16]);
         Some(
             user_folder("XDG_STATE_HOME", ".local/state")?
                 .join("trusted")

@@ -118,3 +118,13 @@ fn a_child_spends_from_its_parents_budget() {
     let run = lab.script(body).args("--agent claude --budget-tokens 50");
     assert_eq!(*run.run().completed().result(), json!([30, 20]));
 }
+
+#[test]
+fn token_counts_too_large_to_add_up_stay_at_the_largest() {
+    let lab = Lab::new();
+    let usage = json!({"input_tokens": u64::MAX, "output_tokens": 10});
+    let result = json!({"type": "result", "subtype": "success", "is_error": false, "result": "hi", "usage": usage});
+    lab.agent_named("claude", &format!("echo '{result}'"));
+    let run = lab.script("return agent('x')").args("--agent claude");
+    run.succeeds().stderr.has(format!("{} tokens", u64::MAX));
+}

@@ -26,6 +26,7 @@ fn bash_completes_commands_flags_scaffolds_and_agents() {
         ("lab new mine --from deb", "debate"),
         ("lab run debate --allo", "--allow"),
         ("lab run debate --agent cod", "codex"),
+        ("lab bench debate --agent rec", "recorded"),
         ("lab plugin cl", "claude"),
     ] {
         assert_eq!(offered(&lab, line), expected, "{line}");

@@ -50,7 +50,7 @@ fn every_exercise_has_hints_fails_as_given_and_passes_solved() {
     let all = listed(&lab);
     assert!(all.len() >= 12);
     for exercise in &all {
-        let [name, chapter] = ["name", "chapter"].map(|key| exercise[key].as_str().unwrap());
+        let [name, chapter] = ["name", "pattern"].map(|key| exercise[key].as_str().unwrap());
         println!("{name}");
         let (number, about) = (&exercise["number"], exercise["description"].as_str());
         page.has(format!("| {number} | `{name}` | {} |", about.unwrap()));
@@ -226,9 +226,10 @@ fn a_check_calls_no_agent_and_leaves_no_run() {
     assert!(!lab.path("exercises/exercises").exists());
     lab.read("exercises/lab.d.ts").has("declare function agent");
     let mut record = lab.read(".lab/exercises.json").json();
-    let at = record["exercises"]["read-the-answer"]["at"].take();
+    let at = record["exercises"]["read-the-answer"]["updated"].take();
     assert!(at.as_u64() > Some(1_700_000_000_000));
-    let kept = json!({"passed": true, "checks": 1, "hints": 0, "saw_solution": true, "at": null});
+    let kept =
+        json!({"passed": true, "checks": 1, "hints": 0, "saw_solution": true, "updated": null});
     let expected = json!({"format": 1, "exercises": {"read-the-answer": kept}});
     assert_eq!(record, expected);
 }

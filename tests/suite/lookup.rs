@@ -46,7 +46,7 @@ fn the_first_folder_with_the_name_wins_and_the_list_says_which() {
         assert_eq!(runs(&lab, "single-call"), path);
         let listed = own_listing(&lab);
         assert_eq!(listed.len(), 1);
-        assert_eq!(listed[0]["source"], folder.replace("../home", "~"));
+        assert_eq!(listed[0]["from"], folder.replace("../home", "~"));
         fs::remove_file(lab.path(path)).unwrap();
     }
     lab.lab("list")

@@ -15,7 +15,7 @@ fn file(name: &str) -> Text {
     Text::of_file(&repository(name))
 }
 
-fn captures(pattern: &str, text: &str) -> Vec<String> {
+pub(crate) fn captures(pattern: &str, text: &str) -> Vec<String> {
     let pattern = Regex::new(pattern).unwrap();
     let found: Vec<String> = pattern
         .captures_iter(text)
@@ -26,7 +26,7 @@ fn captures(pattern: &str, text: &str) -> Vec<String> {
 }
 
 /// The globals that `lab` adds to QuickJS.
-fn real_globals() -> BTreeSet<String> {
+pub(crate) fn real_globals() -> BTreeSet<String> {
     let body = r#"const isNative = (value) => typeof value === "function" && `${value}`.includes("[native code]");
         const isOurs = (name) => Object.keys(globalThis).includes(name) || !isNative(globalThis[name]);
         return Object.getOwnPropertyNames(globalThis).filter((name) => isOurs(name))"#;
@@ -92,7 +92,7 @@ fn every_example_checks_clean_and_gives_what_it_says() {
 }
 
 /// The variants of an enum in `src/journal`, as serde writes them in snake case.
-fn variants(source: &str, name: &str) -> Vec<String> {
+pub(crate) fn variants(source: &str, name: &str) -> Vec<String> {
     let source = file(&format!("src/journal/{source}"));
     let body = captures(&format!(r"(?s)enum {name} \{{(.*?)\n\}}"), &source).remove(0);
     let boundary = Regex::new("([a-z])([A-Z])").unwrap();

@@ -121,3 +121,22 @@ fn an_editor_finds_the_globals() {
     lab.write("scaffolds/typo.js", "await agnet('x');");
     check().stdout.has("agnet");
 }
+
+#[test]
+fn a_write_that_fails_leaves_no_half_file_to_be_kept_next_time() {
+    let whole = Text::of_file(&repository("scaffolds/lab.d.ts"));
+    for (command, folder) in [("new mine", "scaffolds"), ("exercise list", "exercises")] {
+        let lab = Lab::new();
+        let with_little_room = format!(r#"trap '' XFSZ; ulimit -f 4; exec "$0" {command}"#);
+        let shell = lab.command("/bin/sh").arg("-c").arg(with_little_room);
+        shell
+            .arg(LAB)
+            .exits(2)
+            .stderr
+            .has("cannot write")
+            .has("lab.d.ts");
+
+        lab.lab(command).succeeds();
+        assert_eq!(*lab.read(format!("{folder}/lab.d.ts")), *whole);
+    }
+}

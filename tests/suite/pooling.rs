@@ -25,7 +25,8 @@ fn bench(lab: &Lab) -> Invocation {
 }
 
 fn set_progress(lab: &Lab, passed: bool) {
-    let vote = json!({"passed": passed, "checks": 7, "hints": 1, "saw_solution": false, "at": 5});
+    let vote =
+        json!({"passed": passed, "checks": 7, "hints": 1, "saw_solution": false, "updated": 5});
     let stored = json!({"format": 1, "exercises": {"own-vote": vote}});
     lab.write(".lab/exercises.json", stored.to_string());
 }
@@ -84,7 +85,7 @@ fn a_class_is_pooled_with_each_kind_of_evidence_apart() {
 
     let both = import(&teacher, &files[0]).arg(&files[1]).arg("--json");
     let printed = both.succeeds().stdout.json();
-    assert_eq!(printed["class"], json!(teacher.path(".lab/class.html")));
+    assert_eq!(printed["path"], json!(teacher.path(".lab/class.html")));
     assert_eq!(printed["people"], 2);
     class(&teacher)
         .has("Self-reported")

@@ -36,6 +36,45 @@ fn each_role_goes_to_its_agent_with_its_own_model() {
 }
 
 #[test]
+fn a_cost_that_only_some_agents_report_is_unknown() {
+    let lab = Lab::new();
+    two_agents(&lab);
+    lab.fake_claude("ok");
+    let mixed = "--agent claude --route judge=b";
+    let run = lab.script(SCRIPT).args(mixed).run().completed();
+    assert_eq!(run["usage"]["cost_usd"], json!(null));
+    run.output.stderr.has("$0.0006 and 1 call of unknown cost");
+    let compared = lab.lab("compare latest latest --json").succeeds();
+    assert_eq!(
+        compared.stdout.json()["a"]["usage"]["cost_usd"],
+        json!(null)
+    );
+
+    // Only the second task's run is mixed, and it must not drop out of the sum as if it were free.
+    let source = r#"export const meta = { name: "asks", needs: [],
+          input: { type: "object", required: ["label"], properties: { label: { type: "string" } } } };
+        await agent("x");
+        return agent("x", { label: args.label });"#;
+    lab.write("asks.js", source);
+    lab.write("tasks.csv", "input,target\ndraft,1\njudge,1\n");
+    let bench = lab.lab("bench asks.js --tasks tasks.csv --json");
+    let found = bench.args(mixed).succeeds().stdout.json();
+    let costs = [&found["arms"][0], &found["arms"][1], &found].map(|it| &it["usage"]["cost_usd"]);
+    assert_eq!(json!(costs), json!([0.001208, null, null]));
+}
+
+#[test]
+fn a_call_that_gave_no_reply_does_not_hide_the_cost_of_the_rest() {
+    let lab = Lab::new();
+    lab.user_config(&lab.agent("exit 1").entry("broken"));
+    lab.fake_claude("ok");
+    let run = lab
+        .script(SCRIPT)
+        .args("--agent claude --route judge=broken");
+    assert_eq!(run.run().completed()["usage"]["cost_usd"], 0.000604);
+}
+
+#[test]
 fn a_role_with_no_agent_suspends_and_never_falls_back_to_the_simulator() {
     let lab = Lab::new();
     let [a, _] = two_agents(&lab);

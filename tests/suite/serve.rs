@@ -43,7 +43,7 @@ impl Served {
         )
     }
 
-    fn get(&self, path: &str) -> (u16, Text, Text) {
+    pub(crate) fn get(&self, path: &str) -> (u16, Text, Text) {
         let host = format!("Host: {}\r\n", self.host);
         self.raw(&format!("GET {}{path}", self.prefix), &host, "")
     }
@@ -57,7 +57,7 @@ impl Served {
         self.raw(&format!("POST {}api/{path}", self.prefix), &headers, &body)
     }
 
-    fn post(&self, path: &str, body: Value) -> (u16, Text) {
+    pub(crate) fn post(&self, path: &str, body: Value) -> (u16, Text) {
         let (status, _, body) = self.post_with(path, "Content-Type: application/json\r\n", &body);
         (status, body)
     }
@@ -273,10 +273,7 @@ fn a_question_is_answered_in_the_page_and_an_artifact_stays_text() {
     lab.write("scaffolds/asks.js", source);
     let served = Served::start(&lab, "");
     let run = served.run(json!({"scaffold": "asks"}));
-    assert_eq!(
-        served.stopped(&run, "suspended")["question"]["text"],
-        "Colour?"
-    );
+    assert_eq!(served.stopped(&run, "suspended")["ask"]["text"], "Colour?");
     assert_eq!(
         served.get("api/scaffolds/asks").2.json()["unfinished"],
         *run
@@ -286,6 +283,18 @@ fn a_question_is_answered_in_the_page_and_an_artifact_stays_text() {
     assert_eq!(lab.lab("view").arg(&run).run().result(), "--teal");
     let (_, head, _) = served.get(&format!(".lab/runs/{run}/artifacts/a.html"));
     head.has("content-type: text/plain");
+}
+
+#[test]
+fn a_page_offers_to_resume_the_completed_runs_that_resume_would_try_again() {
+    let lab = Lab::new();
+    let served = Served::start(&lab, "");
+    for (needs, can_resume) in [(&[][..], true), (&["read"][..], false)] {
+        let body = r#"return readFile("missing.txt").catch((error) => error.code)"#;
+        let run = lab.script_needing(needs, body).run().completed();
+        let progress = served.progress(run.id());
+        assert_eq!(progress["can_resume"], can_resume, "{}", run.result());
+    }
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! What an ACP agent's messages amount to: its answer, its tool calls and its usage.
 
 use std::collections::HashMap;
-use std::io;
 
 use futures::channel::mpsc::UnboundedSender;
 use serde_json::Value;
@@ -15,7 +14,7 @@ use crate::text::{clip, one_line, show};
 const AUTH_REQUIRED: i64 = -32000;
 
 pub(super) struct Acp {
-    to_session: UnboundedSender<io::Result<String>>,
+    to_session: UnboundedSender<Value>,
     gate: Gate,
     /// Those that have not ended.
     calls: HashMap<String, ToolCall>,
@@ -43,7 +42,7 @@ impl Dialect for Acp {
             "" => story.say(""),
             _ => {}
         }
-        self.to_session.unbounded_send(Ok(message.to_string())).ok();
+        self.to_session.unbounded_send(message.clone()).ok();
     }
 
     /// The protocol has no word for a retry. This is opencode's.
@@ -53,7 +52,7 @@ impl Dialect for Acp {
 }
 
 impl Acp {
-    pub(super) fn new(to_session: UnboundedSender<io::Result<String>>, gate: Gate) -> Self {
+    pub(super) fn new(to_session: UnboundedSender<Value>, gate: Gate) -> Self {
         Self {
             to_session,
             gate,
@@ -155,14 +154,30 @@ mod tests {
     use crate::journal::ToolUse;
     use crate::process::{Exit, Finished, Progress};
 
+    fn fresh() -> Box<dyn crate::agent::subprocess::Decoder> {
+        let gate = Gate::new(Tools::default(), "/project".into());
+        Acp::new(futures::channel::mpsc::unbounded().0, gate).decoder()
+    }
+
+    #[test]
+    fn fuzz_turns() {
+        let mut turns = vec![String::new()];
+        let recordings = crate::fuzzer::seeds("tests/transcripts", |name| name.contains("-acp"));
+        for line in recordings.iter().flat_map(|recording| recording.lines()) {
+            let line: Value = serde_json::from_str(line).unwrap();
+            if line["from"] == "agent" {
+                *turns.last_mut().unwrap() += &format!("{}\n", line["message"]);
+            } else if line["message"]["method"] == "session/prompt" {
+                turns.push(String::new());
+            }
+        }
+        crate::agent::fuzz::program("acp", turns, fresh);
+    }
+
     /// The recordings hold three turns: a greeting, a write and a wrong key.
     fn turns(agent: &str) -> Vec<Reply> {
         let path = format!("{}/tests/transcripts", env!("CARGO_MANIFEST_DIR"));
         let recording = std::fs::read_to_string(format!("{path}/{agent}-acp.jsonl")).unwrap();
-        let fresh = || {
-            let gate = Gate::new(Tools::default(), "/project".into());
-            Acp::new(futures::channel::mpsc::unbounded().0, gate).decoder()
-        };
         let finished = Finished {
             exit: Exit::Status(0),
             stderr: String::new(),

@@ -4,12 +4,9 @@ use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use agent_client_protocol::v1::schema::{
-    PermissionOptionKind, RequestPermissionOutcome, RequestPermissionRequest,
-    RequestPermissionResponse, SelectedPermissionOutcome,
-};
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use crate::agent::events::text;
 use crate::agent::{Tool, Tools, opencode};
 
 /// Each message about a call holds only what has changed, and this is their sum.
@@ -80,18 +77,19 @@ impl Gate {
 
     /// Options are chosen by kind, since their ids differ by agent. "Always" is never chosen: an
     /// agent may remember it beyond this call.
-    pub(super) fn answer(&self, request: &RequestPermissionRequest) -> RequestPermissionResponse {
-        let id = request.tool_call.tool_call_id.to_string();
-        let wanted = match self.allowed().remove(&id) {
-            true => PermissionOptionKind::AllowOnce,
-            false => PermissionOptionKind::RejectOnce,
+    pub(super) fn answer(&self, request: &Value) -> Value {
+        let id = text(&request["toolCall"]["toolCallId"]);
+        let wanted = match self.allowed().remove(id) {
+            true => "allow_once",
+            false => "reject_once",
         };
-        let chosen = request.options.iter().find(|option| option.kind == wanted);
-        let chosen = chosen.map(|option| SelectedPermissionOutcome::new(option.option_id.clone()));
-        RequestPermissionResponse::new(chosen.map_or(
-            RequestPermissionOutcome::Cancelled,
-            RequestPermissionOutcome::Selected,
-        ))
+        let mut options = request["options"].as_array().into_iter().flatten();
+        match options.find(|option| option["kind"] == wanted) {
+            Some(chosen) => {
+                json!({"outcome": {"outcome": "selected", "optionId": chosen["optionId"]}})
+            }
+            None => json!({"outcome": {"outcome": "cancelled"}}),
+        }
     }
 
     fn allowed(&self) -> MutexGuard<'_, HashSet<String>> {

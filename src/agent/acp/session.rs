@@ -1,81 +1,71 @@
-//! Our side of the conversation: open a session, set it up, send the prompt, answer requests.
+//! Our side of the conversation: open a session, set it up, and send the prompt.
 
 use std::path::Path;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use agent_client_protocol::schema::ProtocolVersion;
-use agent_client_protocol::v1::ConnectionTo;
-use agent_client_protocol::v1::schema::{
-    Implementation, InitializeRequest, NewSessionRequest, RequestPermissionRequest,
-};
-use agent_client_protocol::{
-    Agent, Client, ConnectTo, Error, UntypedMessage, is_incoming_transport_closed,
-    on_receive_request,
-};
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::permission::Gate;
+use super::link::Link;
 use crate::agent::{Trouble, Turn};
 use crate::journal::Code;
 
+const PROTOCOL_VERSION: u64 = 1;
 /// Some agents send their last words just after the end of the turn.
 const LAST_WORDS: Duration = Duration::from_millis(250);
 
 /// Sets `model` to the one that answers. Returns why it broke down, unless the agent simply left.
 pub(super) async fn hold(
-    transport: impl ConnectTo<Client> + 'static,
+    mut link: Link,
     turn: &Turn,
     cwd: &Path,
-    gate: &Gate,
     model: &OnceLock<String>,
 ) -> Option<Trouble> {
-    let held = Client
-        .v1()
-        .on_receive_request(
-            async |request: RequestPermissionRequest, responder, _| {
-                responder.respond(gate.answer(&request))
-            },
-            on_receive_request!(),
-        )
-        // Left alone, a request that names a session would wait for a handler for ever.
-        .on_receive_request(
-            async |_: UntypedMessage, responder, _| {
-                responder.respond_with_error(Error::method_not_found())
-            },
-            on_receive_request!(),
-        )
-        .connect_with(transport, async |agent: ConnectionTo<Agent>| {
-            let session = Session::open(agent, cwd).await?;
-            session.prompt(turn, model).await
-        });
-    let error = held
-        .await
-        .err()
-        .filter(|error| !is_incoming_transport_closed(error))?;
+    let held = async {
+        Session::open(&mut link, cwd)
+            .await?
+            .prompt(turn, model)
+            .await
+    };
+    let error = held.await.err().filter(|_| !link.is_closed)?;
     Some(Trouble::new(
         Code::AgentFailed,
         format!("the ACP session failed: {error}"),
     ))
 }
 
-struct Session {
-    agent: ConnectionTo<Agent>,
-    /// The answer to `session/new`. It stays JSON, since agents offer more than the stable schema.
+struct Session<'a> {
+    link: &'a mut Link,
+    /// The answer to `session/new`.
     offer: Value,
 }
 
-impl Session {
-    async fn open(agent: ConnectionTo<Agent>, cwd: &Path) -> Result<Self, Error> {
-        let lab = Implementation::new("lab", env!("CARGO_PKG_VERSION"));
-        let hello = InitializeRequest::new(ProtocolVersion::V1).client_info(lab);
-        agent.send_request(hello).block_task().await?;
-        let new = UntypedMessage::new("session/new", NewSessionRequest::new(cwd))?;
-        let offer = agent.send_request(new).block_task().await?;
-        Ok(Self { agent, offer })
+impl<'a> Session<'a> {
+    async fn open(link: &'a mut Link, cwd: &Path) -> Result<Self> {
+        let hello = json!({
+            "protocolVersion": PROTOCOL_VERSION,
+            "clientCapabilities": {
+                "fs": {"readTextFile": false, "writeTextFile": false},
+                "terminal": false,
+            },
+            "clientInfo": {"name": "lab", "version": env!("CARGO_PKG_VERSION")},
+        });
+        let version = &link.request("initialize", hello).await?["protocolVersion"];
+        ensure!(
+            *version == PROTOCOL_VERSION,
+            "the agent speaks version {version} of the protocol, and lab version {PROTOCOL_VERSION}"
+        );
+        let new = json!({"cwd": cwd.to_string_lossy(), "mcpServers": []});
+        let offer = link.request("session/new", new).await?;
+        ensure!(
+            offer["sessionId"].is_string(),
+            "the agent opened no session"
+        );
+        Ok(Self { link, offer })
     }
 
-    async fn prompt(mut self, turn: &Turn, model: &OnceLock<String>) -> Result<(), Error> {
+    async fn prompt(mut self, turn: &Turn, model: &OnceLock<String>) -> Result<()> {
         self.make_it_ask(turn.grants.has_effects()).await?;
         if let Some(model) = &turn.model {
             self.choose_model(model).await?;
@@ -99,12 +89,14 @@ impl Session {
         let guard = if is_command { "\u{200b}" } else { "" };
         let prompt = json!({"prompt": [{"type": "text", "text": format!("{guard}{text}")}]});
         self.send("session/prompt", prompt).await?;
-        tokio::time::sleep(LAST_WORDS).await;
+        tokio::time::timeout(LAST_WORDS, self.link.listen())
+            .await
+            .ok();
         Ok(())
     }
 
     /// Several agents start in a mode that approves its own tools.
-    async fn make_it_ask(&mut self, has_effects: bool) -> Result<(), Error> {
+    async fn make_it_ask(&mut self, has_effects: bool) -> Result<()> {
         let listed = strings(&self.offer["modes"]["availableModes"], "id");
         let optional = choices(self.option("mode"));
         let has = |mode: &str| listed.iter().chain(&optional).any(|id| id == mode);
@@ -121,18 +113,15 @@ impl Session {
         }
     }
 
-    async fn choose_model(&mut self, model: &str) -> Result<(), Error> {
+    async fn choose_model(&mut self, model: &str) -> Result<()> {
         if !self.option("model").is_null() {
             return self.set_option("model", model).await;
         }
-        if self.offer["models"].is_null() {
-            let mut error = Error::invalid_params();
-            error.message = format!(
-                "the agent offers no choice of model, so it cannot be given `{model}`. Name the \
-                 model in its `command` instead"
-            );
-            return Err(error);
-        }
+        ensure!(
+            !self.offer["models"].is_null(),
+            "the agent offers no choice of model, so it cannot be given `{model}`. Name the model \
+             in its `command` instead"
+        );
         let set = self.send("session/set_model", json!({"modelId": model}));
         set.await.map(drop)
     }
@@ -144,7 +133,7 @@ impl Session {
         found.unwrap_or(&Value::Null)
     }
 
-    async fn set_option(&mut self, category: &str, value: &str) -> Result<(), Error> {
+    async fn set_option(&mut self, category: &str, value: &str) -> Result<()> {
         let params = json!({"configId": self.option(category)["id"], "value": value});
         let answer = self.send("session/set_config_option", params).await?;
         // One choice changes the others: each model has its own levels of effort.
@@ -154,10 +143,9 @@ impl Session {
         Ok(())
     }
 
-    async fn send(&self, method: &str, mut params: Value) -> Result<Value, Error> {
+    async fn send(&mut self, method: &str, mut params: Value) -> Result<Value> {
         params["sessionId"] = self.offer["sessionId"].clone();
-        let request = UntypedMessage::new(method, params)?;
-        self.agent.send_request(request).block_task().await
+        self.link.request(method, params).await
     }
 }
 

@@ -251,6 +251,35 @@ mod tests {
     }
 
     #[test]
+    fn fuzz_runs_that_pause() {
+        let interrupts = json!([{"id": "i1", "toolCallId": "t1"}, {"id": "i2"}]);
+        let events = [
+            json!({"type": "MESSAGES_SNAPSHOT", "messages": [{"toolCalls": [{"id": "t0"}]}]}),
+            json!({"type": "TOOL_CALL_START", "toolCallId": "t1", "toolCallName": "write"}),
+            json!({"type": "TOOL_CALL_ARGS", "toolCallId": "t1", "delta": r#"{"path": "a"}"#}),
+            json!({"type": "RUN_FINISHED", "outcome": {"type": "interrupt", "interrupts": interrupts}}),
+            json!({"type": "TOOL_CALL_CHUNK", "toolCallId": "t2", "toolCallName": PANDO_PERMISSION}),
+            json!({"type": "TOOL_CALL_CHUNK", "delta": r#"{"toolName": "write"}"#}),
+            json!({"type": "RUN_FINISHED", "outcome": "interrupt"}),
+            json!({"type": "TOOL_CALL_RESULT", "toolCallId": "t1"}),
+            json!({"type": "TEXT_MESSAGE_CONTENT", "delta": "Refused."}),
+            json!({"type": "RUN_FINISHED", "result": "Done"}),
+        ];
+        let stream = String::from_iter(events.map(|event| format!("data: {event}\n\n")));
+        let error = r#"data: {"type": "RUN_ERROR", "message": "Busy", "code": 429}"#;
+        crate::agent::fuzz::server("ag-ui", vec![stream, error.into()], || {
+            let mut thread = Thread::new("Hello");
+            move |heard: &mut Heard, _: &str, event: &Value| {
+                thread.note(heard, event);
+                if thread.is_paused() {
+                    let decisions = thread.decide(&Tools::default(), heard).unwrap_or_default();
+                    assert!(decisions.iter().all(|said| !said.starts_with("allowed")));
+                }
+            }
+        });
+    }
+
+    #[test]
     fn only_a_finished_run_is_an_answer() {
         let said = json!({"type": "TEXT_MESSAGE_CONTENT", "delta": "Hi"});
         for (last, ending) in [

@@ -53,11 +53,20 @@ impl Events {
 #[cfg(test)]
 pub(in crate::agent) fn replay(
     body: &str,
+    note: impl FnMut(&mut super::Heard, &str, &Value),
+) -> super::Heard {
+    let pieces = Vec::from_iter(body.as_bytes().chunks(7));
+    replay_pieces(!body.starts_with('{'), &pieces, note)
+}
+
+#[cfg(test)]
+pub(in crate::agent) fn replay_pieces(
+    is_stream: bool,
+    pieces: &[&[u8]],
     mut note: impl FnMut(&mut super::Heard, &str, &Value),
 ) -> super::Heard {
-    let mut events = Events::new(!body.starts_with('{'));
-    let mut heard = super::Heard::default();
-    for piece in body.as_bytes().chunks(7).map(Some).chain([None]) {
+    let (mut events, mut heard) = (Events::new(is_stream), super::Heard::default());
+    for piece in pieces.iter().copied().map(Some).chain([None]) {
         for (name, event) in events.push(piece).unwrap() {
             note(&mut heard, &name, &event);
         }

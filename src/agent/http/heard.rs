@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::agent::Trouble;
 use crate::journal::{MAX_TEXT_BYTES, ToolUse, Trace};
-use crate::text::{clip, one_line, show};
+use crate::text::{one_line, show};
 
 const MOST_TOOLS: usize = 1000;
 
@@ -39,7 +39,7 @@ impl Heard {
     /// Ends with the error that an event reports.
     pub(in crate::agent) fn fail(&mut self, event: &Value) {
         let status = [&event["error"]["code"], &event["code"]].map(Value::as_u64);
-        let message = clip(&complaint(event), 1500).into_owned();
+        let message = complaint(event);
         self.end(Err(Trouble::from_message(
             &message,
             status[0].or(status[1]),

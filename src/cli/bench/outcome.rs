@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 use serde_json::{Value, json};
 
-use crate::bench::{self, ArmSummary, Bench, CSV_FILE, SUMMARY_FILE, Summary};
+use crate::bench::{self, ArmSummary, Bench, CSV_FILE, Summary};
 use crate::cli::flags::Flags;
-use crate::cli::outcome::relative_link;
 use crate::cli::output::{self, BAD, BOLD, NOTICE};
 use crate::cli::{Context, Exit};
 use crate::journal::{Code, Status};
-use crate::render::{self, chapter::Link};
+use crate::render;
 use crate::text::{command_line, dollars, duration, percent};
 use crate::whole_file::replace_file;
 use crate::workspace::REPORT_FILE;
@@ -43,34 +42,14 @@ impl<'a> Outcome<'a> {
             replace_file(&path, &contents)
                 .with_context(|| format!("cannot write {}", path.display()))
         };
-        write(
-            bench.dir.join(REPORT_FILE),
-            render::bench::report(bench, summary, &self.chapters())?,
-        )?;
-        write(bench.dir.join(CSV_FILE), bench::csv(bench)?)?;
-        write(
-            bench.dir.join(SUMMARY_FILE),
-            format!("{:#}\n", json!(summary)),
-        )?;
+        for (name, contents) in render::bench::files(None, bench, summary, &self.context.workspace)?
+        {
+            write(bench.dir.join(name), contents)?;
+        }
         if let Some(path) = self.recording().filter(|path| !path.exists()) {
             write(path, bench::recording(bench)?)?;
         }
         Ok(())
-    }
-
-    fn chapters(&self) -> Vec<Link> {
-        let link = |scaffold: &str| {
-            let chapter = self.context.workspace.chapter(scaffold).ok()??;
-            Some(Link {
-                href: relative_link(&self.bench.dir.join(REPORT_FILE), &chapter)?,
-                title: scaffold.into(),
-            })
-        };
-        self.summary
-            .scaffolds()
-            .into_iter()
-            .filter_map(link)
-            .collect()
     }
 
     fn recording(&self) -> Option<PathBuf> {
@@ -184,7 +163,7 @@ impl<'a> Outcome<'a> {
 
 fn cells(arm: &ArmSummary) -> [String; 10] {
     let or_dash = |cell: Option<String>| cell.unwrap_or("-".into());
-    let (versus, tokens) = (arm.versus_baseline, arm.tokens());
+    let (versus, tokens) = (arm.versus_baseline, arm.usage.tokens());
     [
         arm.label.clone(),
         percent(arm.accuracy),
@@ -199,7 +178,7 @@ fn cells(arm: &ArmSummary) -> [String; 10] {
         or_dash((tokens > 0).then(|| format!("{:.0}", arm.per_run(tokens as f64)))),
         or_dash(arm.usage.cost_usd.map(|usd| dollars(arm.per_run(usd)))),
         or_dash(
-            arm.time_ms
+            arm.duration_ms
                 .map(|ms| duration(arm.per_run(ms as f64) as u64)),
         ),
     ]

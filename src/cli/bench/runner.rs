@@ -60,8 +60,8 @@ impl<'a> Runner<'a> {
         workspace: &Workspace,
     ) -> Self {
         let allowance = Allowance::new(bench.design.settings.limits);
-        for trial in bench.trials.values() {
-            *allowance.spent() += trial.whole_usage();
+        for spending in bench.trials.values().flat_map(Trial::all_spending) {
+            *allowance.spent() += spending.usage;
         }
         // Runs that were cut off have spent something too.
         for run in unscored_runs(bench) {
@@ -186,7 +186,7 @@ impl<'a> Runner<'a> {
             self.state.borrow_mut().scores.insert(key, score.clone());
         }
         if scoring.calls.is_empty() || scoring.is_simulated() {
-            fs::remove_dir_all(&scoring.header.run_dir).ok();
+            fs::remove_dir_all(self.workspace.run_dir(&scoring.header.run)).ok();
         }
         Ok(score)
     }
@@ -222,7 +222,7 @@ impl<'a> Runner<'a> {
                 self.workspace.create_run(header, real_now())?
             }
         };
-        if matches!(run.status, Status::Completed | Status::Failed) {
+        if run.status.is_final() {
             return Ok(run);
         }
         run.forget_ending();

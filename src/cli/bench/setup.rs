@@ -65,7 +65,7 @@ pub(super) async fn settle(
         started: now,
         evidence,
         task_set: file.rsplit('/').next().unwrap_or_default().into(),
-        tasks_digest: digest.iter().map(|byte| format!("{byte:02x}")).collect(),
+        tasks_digest: hex::encode(digest),
         arms,
         scorer,
         repeat: options.repeat,

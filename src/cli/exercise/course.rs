@@ -61,8 +61,8 @@ impl<'a> Course<'a> {
     pub(super) fn next(&self, standing: &Standing) -> Option<&Exercise> {
         let effort = |exercise: &Exercise| standing.of(&exercise.name);
         let all = self.exercises.iter();
-        let latest = all.clone().map(|exercise| effort(exercise).at).max()?;
-        let onward = all.clone().skip_while(|one| effort(one).at != latest);
+        let latest = all.clone().map(|exercise| effort(exercise).updated).max()?;
+        let onward = all.clone().skip_while(|one| effort(one).updated != latest);
         onward.chain(all).find(|exercise| !effort(exercise).passed)
     }
 

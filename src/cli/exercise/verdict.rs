@@ -32,7 +32,6 @@ pub(super) struct Mark {
     pub(super) name: String,
     pub(super) passed: bool,
     pub(super) input: Value,
-    #[serde(flatten)]
     pub(super) miss: Option<Miss>,
     pub(super) transcript: Vec<String>,
 }

@@ -4,11 +4,11 @@ use std::io::{IsTerminal, Write};
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
-use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use super::course::Course;
 use crate::cli::{Exit, output};
+use crate::platform::{self, Signal};
 use crate::workspace::Exercise;
 
 const POLL: Duration = Duration::from_millis(150);
@@ -18,10 +18,10 @@ const KEYS: &str = "Save an exercise to check it, or enter h (hint), n (next) or
 type Stamp = Option<(SystemTime, u64)>;
 
 pub(super) async fn watch(course: &Course<'_>, first: &Exercise) -> Result<Exit> {
-    let mut interrupts = signal(SignalKind::interrupt())?;
+    let interrupted = platform::first_of(&[Signal::Interrupt])?;
     tokio::select! {
         ended = follow(course, first) => ended.map(|()| Exit::Done),
-        _ = interrupts.recv() => Ok(Exit::Interrupted),
+        () = interrupted => Ok(Exit::Interrupted),
     }
 }
 

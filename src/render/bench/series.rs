@@ -64,7 +64,7 @@ impl Unit {
     fn cost(self, arm: &ArmSummary) -> f64 {
         arm.per_run(match self {
             Self::Dollars => arm.usage.cost_usd.unwrap_or(0.0),
-            Self::Tokens => arm.tokens() as f64,
+            Self::Tokens => arm.usage.tokens() as f64,
             Self::Calls => arm.calls as f64,
         })
     }

@@ -59,7 +59,7 @@ impl Table {
 }
 
 fn cells(arm: &ArmSummary) -> [Option<String>; 9] {
-    let (versus, tokens) = (arm.versus_baseline, arm.tokens());
+    let (versus, tokens) = (arm.versus_baseline, arm.usage.tokens());
     let [low, high] = arm.ci95;
     [
         Some(percent(arm.accuracy)),
@@ -69,7 +69,7 @@ fn cells(arm: &ArmSummary) -> [Option<String>; 9] {
         Some(format!("{:.1}", arm.per_run(arm.calls as f64))),
         (tokens > 0).then(|| grouped(arm.per_run(tokens as f64).round())),
         arm.usage.cost_usd.map(|usd| dollars(arm.per_run(usd))),
-        (arm.time_ms).map(|ms| duration(arm.per_run(ms as f64) as u64)),
+        (arm.duration_ms).map(|ms| duration(arm.per_run(ms as f64) as u64)),
         Some(grouped(arm.failed_runs)),
     ]
 }

@@ -1,66 +1,9 @@
-use std::collections::BTreeMap;
-
-use serde_json::{Value, json};
-
 use super::scale::{Scale, short};
 use super::*;
-use crate::bench::{Design, Score, Task, Trial};
-use crate::journal::Limits;
-
-/// Each arm is its label and the calls of one run. Run N is right if `is_right(N)`.
-fn bench(
-    arms: &[(&str, usize)],
-    tasks: usize,
-    repeat: usize,
-    is_right: fn(usize) -> bool,
-) -> Bench {
-    let arm = |label: &str| {
-        let (name, setting) = label.split_once(" samples=").unzip();
-        json!({"label": label, "swept": setting.map(|_| "samples"),
-            "set": Vec::from_iter(setting.map(|value| ["samples", value])),
-            "script": {"name": name.unwrap_or(label), "file": "a.js", "source": "",
-                "dialect": "pandi", "needs": [], "input": null}})
-    };
-    let design = json!({"format": 1, "bench": "b", "started": 0, "evidence": "live",
-        "task_set": "sums", "tasks_digest": "", "scorer": arm("exact"), "repeat": repeat,
-        "arms": Vec::from_iter(arms.iter().map(|(label, _)| arm(label))),
-        "seed": 1, "status": "completed", "error": null,
-        "settings": {"agent": {"name": "mine"}, "limits": Limits::default(), "grants": [],
-            "enforcement": ""}});
-    let design: Design = serde_json::from_value(design).unwrap();
-    let trial = |number: usize| {
-        let calls = json!({"total": arms[design.place(number).arm].1, "failed": 0, "reused": 0});
-        let trial = Trial {
-            number,
-            answer: Some(format!("{number} {}", "word ".repeat(38))),
-            score: Score {
-                passed: is_right(number),
-                why: Some("reason ".repeat(28)),
-                ..Score::default()
-            },
-            calls: serde_json::from_value(calls).unwrap(),
-            attempts: 1,
-            usage: Default::default(),
-            ms: 1,
-            packed: None,
-        };
-        (number, trial)
-    };
-    let task = |n| Task {
-        id: format!("task-{n}"),
-        input: Value::from("A sum?"),
-        ..Task::default()
-    };
-    Bench {
-        dir: "nowhere".into(),
-        tasks: (1..=tasks).map(task).collect(),
-        trials: BTreeMap::from_iter((1..=tasks * design.trials_per_task()).map(trial)),
-        design,
-    }
-}
+use crate::render::fixture::bench;
 
 fn page(bench: &Bench) -> String {
-    report(bench, &Summary::of(bench), &[]).unwrap()
+    report(None, bench, &Summary::of(bench), &[]).unwrap()
 }
 
 fn summary(arms: &[(&str, usize)]) -> Summary {

@@ -102,57 +102,31 @@ fn step(call: &Call, room: usize) -> Step {
             format!("<pre>{printed}</pre>")
         }
         (_, Some(reply)) => value(reply),
-        (_, None) => value(&gist(call).into()),
+        (_, None) => value(&outcome(call).into()),
     };
     Step {
         label: match &*call.request {
             Request::Command(command) => one_line(&format!("$ {}", command.line()), 60),
             _ => one_line(&call.label(), 60),
         },
-        gist: gist(call),
+        gist: outcome(call),
         asked: (asking, clip(&asked, room).into()),
         answered: (answering, answered),
     }
 }
 
-/// A call's outcome in one line.
-fn gist(call: &Call) -> String {
+/// A step has no bar to show how it ended, so its line says that too.
+fn outcome(call: &Call) -> String {
     let text = match (call.value(), call.failure()) {
-        (Some(Value::String(text)), _) => gist::of_prose(text, GIST_CHARS),
         (Some(output), _) if matches!(*call.request, Request::Command(_)) => {
             let printed = show(&output["stdout"]);
             let last = printed.lines().next_back();
             exit(output) + &last.map_or(String::new(), |line| format!(" · {line}"))
         }
-        (Some(value), _) => in_brief(value),
+        (Some(_), _) => gist(call, GIST_CHARS),
         (None, Some(_)) if call.cancel_requested => "cancelled".into(),
         (None, Some(failure)) => format!("failed: {failure}"),
         (None, None) => "unfinished".into(),
     };
     one_line(&text, GIST_CHARS)
-}
-
-/// Structured data without its punctuation: `done: false, issues: 2 items`.
-fn in_brief(value: &Value) -> String {
-    match value {
-        Value::Array(items) if items.is_empty() => "none".into(),
-        Value::Array(items) => plural(items.len(), "item"),
-        // A list that is the whole reply says more by its contents than by its length.
-        Value::Object(fields)
-            if fields.len() == 1
-                && let Some((name, Value::Array(items))) = fields.iter().next()
-                && !items.is_empty() =>
-        {
-            let shown = Vec::from_iter(items.iter().take(5).map(in_brief));
-            format!("{name} ({}): {}", items.len(), shown.join("; "))
-        }
-        Value::Object(fields) => {
-            let field = |(name, value)| format!("{name}: {}", in_brief(value));
-            let mut parts = Vec::from_iter(fields.iter().map(field));
-            // A verdict comes after its reasons, and would be cut off.
-            parts.sort_by_key(|part| part.len() > 30);
-            parts.join(" · ")
-        }
-        _ => show(value).into(),
-    }
 }

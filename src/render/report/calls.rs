@@ -9,6 +9,7 @@ use crate::journal::{
     AgentRequest, Attempt, Call, CallId, Code, CommandRequest, Failure, Question, Request, Run,
     ToolUse,
 };
+use crate::render::exit;
 use crate::render::facts::spending;
 use crate::text::{duration, one_line, show};
 
@@ -65,15 +66,6 @@ pub(super) fn label(call: &Call) -> String {
 
 pub(super) fn latest_attempts(call: &Call) -> &[Attempt] {
     &call.attempts[call.attempts.len().saturating_sub(MOST_ATTEMPTS)..]
-}
-
-/// How a command ended.
-pub(crate) fn exit(output: &Value) -> String {
-    match output["code"].as_i64() {
-        _ if output["timed_out"] == true => "timed out".into(),
-        Some(code) => format!("exit {code}"),
-        None => "ended by a signal".into(),
-    }
 }
 
 fn card(run: &Run, call: &Call, room: &mut Room) -> Card {

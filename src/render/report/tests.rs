@@ -136,7 +136,7 @@ fn every_attempt_is_shown() {
         "attempt_failed",
         json!({
             "call": 1,
-            "problem": {"code": "RESULT_INVALID", "message": "ok is required"},
+            "error": {"code": "RESULT_INVALID", "message": "ok is required"},
             "trace": {"rejected": "Sure thing!", "log": "calls/1 a.log", "tools": tools},
         }),
     );

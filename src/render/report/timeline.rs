@@ -1,13 +1,11 @@
 //! The calls against time: a row for each call, and a bar for each attempt.
 
-use serde_json::Value;
-
 use super::axis::{Axis, Mark, Moment, Span};
 use super::calls;
 use super::state::State;
-use crate::journal::{Attempt, Call, CallId, Millis, Request, Run};
+use crate::journal::{Attempt, Call, CallId, Millis, Run};
 use crate::render::gist;
-use crate::text::{duration, one_line, plural, show};
+use crate::text::{duration, one_line, plural};
 
 const MOST_DEPTH: usize = 8;
 const GLIMPSE_CHARS: usize = 90;
@@ -63,7 +61,7 @@ pub(super) fn timeline(run: &Run, shown: &[&Call]) -> Timeline {
             state: State::of(run, call),
             bars: bars(run, call, &axis),
             tools: (tools > 0).then(|| plural(tools, "tool")),
-            glimpse: glimpse(call),
+            glimpse: gist(call, GLIMPSE_CHARS),
         }
     });
     let rows: Vec<Row> = rows.collect();
@@ -127,49 +125,4 @@ fn bars(run: &Run, call: &Call, axis: &Axis) -> Vec<Bar> {
         bars.push(bar(end, end, state));
     }
     bars
-}
-
-/// How a call came out, in a few words. A reply's last line is usually its answer.
-fn glimpse(call: &Call) -> String {
-    let text = match (&*call.request, call.value()) {
-        (_, None) => {
-            return call
-                .failure()
-                .filter(|_| call.failed())
-                .map_or_else(String::new, |failure| {
-                    one_line(&failure.message, GLIMPSE_CHARS)
-                });
-        }
-        (Request::Ask(question), _) if question.secret => String::new(),
-        (Request::Agent(_) | Request::Ask(_), Some(Value::String(reply))) => {
-            gist::of_prose(reply, GLIMPSE_CHARS)
-        }
-        (Request::Agent(_) | Request::Ask(_), Some(value)) => outline(value),
-        (Request::Command(_), Some(output)) => calls::exit(output),
-        (Request::ReadFile { .. }, Some(Value::String(text))) => {
-            plural(text.lines().count(), "line")
-        }
-        (Request::ListFiles { .. }, Some(Value::Array(files))) => plural(files.len(), "file"),
-        (Request::ListWorkflows, Some(Value::Array(all))) => plural(all.len(), "scaffold"),
-        (Request::Rehearse { .. }, Some(result)) => outline(result),
-        _ => String::new(),
-    };
-    one_line(&text, GLIMPSE_CHARS)
-}
-
-/// `approved: false, issues: 2 items`.
-fn outline(value: &Value) -> String {
-    let brief = |value: &Value| match value {
-        Value::Array(items) => plural(items.len(), "item"),
-        Value::Object(fields) => plural(fields.len(), "field"),
-        other => one_line(&show(other), GLIMPSE_CHARS),
-    };
-    let Some(fields) = value.as_object() else {
-        return brief(value);
-    };
-    let fields = fields
-        .iter()
-        .take(6)
-        .map(|(name, value)| format!("{name}: {}", brief(value)));
-    Vec::from_iter(fields).join(", ")
 }

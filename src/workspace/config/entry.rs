@@ -34,7 +34,6 @@ pub(super) struct Entry {
     user_config: Option<Spanned<bool>>,
 
     url: Option<Spanned<String>>,
-    #[serde(alias = "token_env")]
     api_key_env: Option<Spanned<String>>,
     certificate: Option<Spanned<String>>,
     request: Option<Spanned<Map<String, Value>>>,

@@ -57,7 +57,10 @@ fn a_bad_file_is_refused_by_line_and_leaves_nothing() {
         (with(&good, "/bench/bench", json!("..")), "not an id"),
         (with(&good, "/bench/repeat", json!(0)), "repeats"),
         (with(&good, "/trial/number", json!(99)), "no run 99"),
-        (with(&good, "/trial/ms", json!(u64::MAX)), "not a time"),
+        (
+            with(&good, "/trial/duration_ms", json!(u64::MAX)),
+            "not a time",
+        ),
     ];
     for ((text, line), problem) in cases {
         teacher.write("bad.labpack", text);
@@ -171,7 +174,7 @@ fn a_mutated_export_is_imported_or_refused_by_line() {
     assert!(imported.len() > FILES / 5 && refused.len() > FILES / 5);
     assert_eq!(printed["people"], imported.len());
     for refusal in refused {
-        Text::new(refusal["error"].as_str().unwrap()).matches(r"\.labpack:\d+: ");
+        Text::new(refusal["error"]["message"].as_str().unwrap()).matches(r"\.labpack:\d+: ");
     }
     for (path, bytes) in teacher.snapshot("") {
         assert!(

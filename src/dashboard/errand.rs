@@ -1,0 +1,88 @@
+//! What a key asks of another `lab` command, which makes every check as it would in a shell.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::Stdio;
+
+use crate::journal::Grants;
+
+/// What `lab watch` was itself given. A resume gets nothing else.
+#[derive(Clone, Default)]
+pub(crate) struct Given {
+    pub(crate) allow: Grants,
+    pub(crate) trusts_workspace: bool,
+    pub(crate) config: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verb {
+    Cancel,
+    Resume,
+    Open,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Errand {
+    pub(super) verb: Verb,
+    pub(super) dir: PathBuf,
+    pub(super) flags: Vec<String>,
+}
+
+pub(super) struct Done {
+    pub(super) errand: Errand,
+    /// The id of the run that it left going, or what it said in refusing.
+    pub(super) outcome: Result<String, String>,
+}
+
+impl Errand {
+    pub(super) fn new(verb: Verb, dir: PathBuf) -> Self {
+        let flags = Vec::new();
+        Self { verb, dir, flags }
+    }
+
+    pub(super) fn arguments(&self, given: &Given) -> Vec<OsString> {
+        let mut words = match self.verb {
+            Verb::Cancel => vec!["cancel".into()],
+            Verb::Open => vec!["view".into(), "--open".into()],
+            Verb::Resume => vec![OsString::from("resume"), "--background".into()],
+        };
+        words.push(self.dir.clone().into());
+        words.extend(self.flags.iter().map(Into::into));
+        if self.verb == Verb::Resume {
+            if !given.allow.is_empty() {
+                words.push(format!("--allow={}", given.allow).into());
+            }
+            words.extend(given.trusts_workspace.then(|| "--trust-workspace".into()));
+            if let Some(config) = &given.config {
+                words.extend(["--config".into(), config.into()]);
+            }
+        }
+        words
+    }
+
+    pub(super) async fn carry_out(self, given: Given) -> Done {
+        let output = async {
+            let mut lab = tokio::process::Command::new(std::env::current_exe()?);
+            lab.args(self.arguments(&given)).stdin(Stdio::null());
+            lab.output().await
+        };
+        let outcome = match output.await {
+            Err(error) => Err(format!("cannot start lab again: {error}")),
+            Ok(output) => {
+                let said = String::from_utf8_lossy(&output.stderr);
+                let said = anstream::adapter::strip_str(&said).to_string();
+                // A browser that will not start is only a warning to `lab view`.
+                let warning = said.lines().find(|line| line.starts_with("warning: "));
+                match warning.filter(|_| self.verb == Verb::Open) {
+                    Some(warning) => Err(warning.into()),
+                    None if !output.status.success() => Err(said.trim().into()),
+                    None => Ok(String::from_utf8_lossy(&output.stdout).trim().into()),
+                }
+            }
+        };
+        Done {
+            errand: self,
+            outcome,
+        }
+    }
+}

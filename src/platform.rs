@@ -1,0 +1,16 @@
+//! What `lab` needs of the operating system and the standard library does not offer on all of them.
+//!
+//! A port to another system starts here, and in `process/unix.rs`.
+
+#[cfg(not(unix))]
+compile_error!("lab needs a Unix system, such as Linux or macOS. On Windows, build it inside WSL");
+
+mod files;
+mod processes;
+mod terminal;
+
+pub(crate) use self::files::{file_identity, make_private_folder, ordinary_temporary_file};
+pub(crate) use self::processes::{
+    Signal, first_of, out_of_ctrl_c_reach, parent_id, process_cpu, thread_cpu,
+};
+pub(crate) use self::terminal::{TypedLine, terminal_columns};

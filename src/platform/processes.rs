@@ -1,0 +1,57 @@
+//! This process: the signals that it gets, its parent, and the CPU time that it has used.
+
+use std::future::poll_fn;
+use std::io;
+pub(crate) use std::os::unix::process::parent_id;
+use std::task::Poll;
+use std::time::Duration;
+
+use rustix::time::{ClockId, clock_gettime};
+use tokio::process::Command;
+use tokio::signal::unix::{SignalKind, signal};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Signal {
+    /// Ctrl-C.
+    Interrupt,
+    /// What `kill` sends.
+    Terminate,
+    /// Ctrl-\.
+    Quit,
+}
+
+/// Ends when one of the signals comes. They are caught from this call on, and not from the first poll.
+pub(crate) fn first_of(signals: &[Signal]) -> io::Result<impl Future<Output = ()> + use<>> {
+    let listen = |which: &Signal| {
+        signal(match which {
+            Signal::Interrupt => SignalKind::interrupt(),
+            Signal::Terminate => SignalKind::terminate(),
+            Signal::Quit => SignalKind::quit(),
+        })
+    };
+    let mut listeners = signals.iter().map(listen).collect::<io::Result<Vec<_>>>()?;
+    Ok(poll_fn(move |context| {
+        let mut each = listeners.iter_mut();
+        match each.any(|listener| listener.poll_recv(context).is_ready()) {
+            true => Poll::Ready(()),
+            false => Poll::Pending,
+        }
+    }))
+}
+
+/// A terminal signals one process group, so the program gets its own.
+pub(crate) fn out_of_ctrl_c_reach(command: &mut Command) -> &mut Command {
+    command.process_group(0)
+}
+
+pub(crate) fn thread_cpu() -> Duration {
+    cpu(ClockId::ThreadCPUTime)
+}
+
+pub(crate) fn process_cpu() -> Duration {
+    cpu(ClockId::ProcessCPUTime)
+}
+
+fn cpu(clock: ClockId) -> Duration {
+    clock_gettime(clock).try_into().unwrap_or_default()
+}

@@ -1,0 +1,29 @@
+// Runs the named parts, and prints each one's rows as Markdown.
+import assert from "node:assert/strict";
+import { book } from "./book.mjs";
+import { calls } from "./calls.mjs";
+import { cold } from "./cold.mjs";
+import { Scratch } from "./measure.mjs";
+import { report } from "./report.mjs";
+import { scale } from "./scale.mjs";
+import { start } from "./start.mjs";
+
+const usual = { calls, start, scale, report, book };
+const parts = { ...usual, cold };
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(usual);
+for (const name of names) assert(name in parts, `the parts are: ${Object.keys(parts).join(", ")}`);
+
+console.log("| Work | Measured | Baseline | Ratio | Target | Holds |\n|---|--:|--:|--:|---|---|");
+for (const name of names) {
+  const scratch = new Scratch();
+  try {
+    for (const { work, measured, baseline, ratio, target, holds } of await parts[name](scratch)) {
+      const verdict = holds === undefined ? "" : holds ? "yes" : "**no**";
+      const cells = [work, measured, baseline, ratio && `${ratio.toFixed(2)}×`, target, verdict];
+      console.log(`| ${cells.map((cell) => cell ?? "").join(" | ")} |`);
+      if (holds === false) process.exitCode = 1;
+    }
+  } finally {
+    scratch.remove();
+  }
+}
