@@ -26,9 +26,11 @@ use anyhow::{Result, ensure};
 
 use crate::graph::Graph;
 use crate::journal::{self, Run};
+use crate::parallel::map_in_order;
 use crate::render;
 use crate::scaffold::Scaffold;
-use expand::Fragments;
+use expand::expand_all;
+use pages::Pages;
 use sources::Sources;
 use tree::Tree;
 
@@ -53,6 +55,18 @@ impl Sample {
     /// The folder in the site that holds its report and journal.
     fn folder(&self) -> String {
         format!("samples/{}", self.scaffold.name)
+    }
+
+    fn files(&self) -> Result<[(String, Vec<u8>); 2]> {
+        let (folder, chapter) = (self.folder(), self.chapter());
+        let report = render::report(&self.run, Some(&format!("../../{chapter}.html")))?;
+        Ok([
+            (format!("{folder}/report.html"), report.into()),
+            (
+                format!("{folder}/{}", journal::FILE_NAME),
+                self.journal.clone().into(),
+            ),
+        ])
     }
 }
 
@@ -83,16 +97,11 @@ pub(crate) fn expand_into(folder: &Path, root: &Path, material: &Material) -> Re
         folder.display()
     );
     let sources = Sources::read(root)?;
-    let mut fragments = Fragments::new(root, &sources.summary, material);
     let mut files = Tree::new();
     files.insert("book.toml".into(), "[book]\n".into());
     files.insert("src/SUMMARY.md".into(), sources.summary.text.clone().into());
-    for (path, page) in &sources.pages {
-        let markdown = fragments.expand(path, page)?;
-        files.insert(
-            format!("src/{path}"),
-            fragments.fill_markdown(&markdown).into(),
-        );
+    for (path, page) in expand_all(root, &sources, material)? {
+        files.insert(format!("src/{path}"), page.plain_markdown().into());
     }
     tree::write(folder, &files)
 }
@@ -102,21 +111,21 @@ fn build(root: &Path, material: &Material) -> Result<Tree> {
     let sources = Sources::read(root)?;
     sources.check_outline(samples)?;
 
-    let mut files = pages::render(root, &sources, material)?;
+    let (pages, reports) = rayon::join(
+        || Pages::render(root, &sources, material),
+        || map_in_order(samples, Sample::files),
+    );
+    let mut pages = pages?;
+    let files = &mut pages.files;
+    files.extend(reports?.into_iter().flatten());
     files.extend(sources.assets.clone());
     let palette = sources::clean(include_str!("../templates/palette.css"));
     files.insert("theme/palette.css".into(), palette.into());
     let bench_style = sources::clean(include_str!("../templates/bench/figure.css"));
     files.insert("theme/bench.css".into(), bench_style.into());
-    for sample in samples {
-        let (folder, chapter) = (sample.folder(), sample.chapter());
-        let report = render::report(&sample.run, Some(&format!("../../{chapter}.html")))?;
-        files.insert(format!("{folder}/report.html"), report.into());
-        let journal = format!("{folder}/{}", journal::FILE_NAME);
-        files.insert(journal, sample.journal.clone().into());
-    }
 
-    links::check(&files, &sources)?;
+    links::check(files, &sources)?;
+    let mut files = pages.with_sidebars()?;
     site::mark(&mut files);
     Ok(files)
 }

@@ -278,7 +278,7 @@ fn dispatch(command: Command, common: &Common, bundle: Bundle) -> Result<Exit> {
             Command::Serve(options) => serve::execute(&options, &context).await,
             Command::Read(options) => read::execute(&options, &context),
             Command::Html(options) => html::execute(&options, &context),
-            Command::SyncDocs(options) => sync_docs::execute(&options, &context).await,
+            Command::SyncDocs(options) => sync_docs::execute(&options, &context),
         }
     })
 }

@@ -101,7 +101,7 @@ impl<'a> Comparison<'a> {
 
 impl<'a> Side<'a> {
     fn of(run: &'a Run, dir: &Path) -> Self {
-        let attempts = run.calls.values().flat_map(|call| &call.attempts);
+        let attempts = run.all_calls().flat_map(|call| &call.attempts);
         let models = attempts.filter_map(|attempt| attempt.trace.as_ref()?.model.as_deref());
         Self {
             run: &run.header.run,
@@ -200,7 +200,7 @@ impl Calls {
 /// Each call by its label and occurrence, so that one added call does not shift the rest.
 fn keyed(run: &Run) -> impl Iterator<Item = ((String, usize), &Call)> {
     let mut seen = HashMap::<String, usize>::new();
-    run.calls.values().map(move |call| {
+    run.all_calls().map(move |call| {
         let label = match call.agent() {
             // Its usual label holds its number.
             Some(agent) if agent.label.is_none() => "agent".into(),

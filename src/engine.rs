@@ -223,7 +223,11 @@ impl<'a> Engine<'a> {
     }
 
     fn absorb(&mut self, step: Step) {
-        self.emitted.extend(step.events);
+        match self.emitted.is_empty() {
+            // This also lets go of the room that a large fan-out took.
+            true => self.emitted = step.events.into(),
+            false => self.emitted.extend(step.events),
+        }
         self.result = step.end.or(self.result.take());
     }
 

@@ -232,8 +232,7 @@ impl Host {
     fn wake(&mut self, call: CallId, wake: Wake, known: Known) {
         let Some(record) = known
             .run
-            .calls
-            .get(&call)
+            .call(call)
             .filter(|_| self.open.contains_key(&call))
         else {
             return;

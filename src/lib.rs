@@ -19,6 +19,7 @@ mod host;
 mod journal;
 mod memo;
 mod pack;
+mod parallel;
 mod platform;
 mod process;
 mod render;

@@ -1,10 +1,13 @@
 //! Remembering what is slow to make from a text, such as a script that a bench runs 10,000 times.
 
 use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::convert::Infallible;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+
+use serde::Serialize;
 
 /// Together these bound the memory that one memo keeps.
-const MOST_ENTRIES: usize = 128;
+const MOST_ENTRIES: usize = 1024;
 const LONGEST_KEY: usize = 64 << 10;
 
 pub(crate) struct Memo<T>(LazyLock<Mutex<HashMap<String, T>>>);
@@ -36,5 +39,14 @@ impl<T: Clone> Memo<T> {
 
     fn entries(&self) -> MutexGuard<'_, HashMap<String, T>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<T: Serialize> Memo<Arc<T>> {
+    /// One copy for all equal values. They are compared as JSON, where the order of keys counts.
+    pub(crate) fn share(&self, value: T) -> Arc<T> {
+        let key = serde_json::to_string(&value).expect("plain data");
+        let Ok(shared) = self.get_or_make(key, || Ok::<_, Infallible>(Arc::new(value)));
+        shared
     }
 }

@@ -77,16 +77,12 @@ pub(crate) async fn run_watching(
     cancel: &CancellationToken,
     mut read: impl FnMut(Piece) -> Progress,
 ) -> io::Result<Finished> {
-    let mut command = launch.command()?;
-    let mut tree = keeper.spawn(&mut command)?;
-    let child = &mut tree.child;
-    let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-    let (Some(stdin), Some(mut stdout), Some(mut stderr)) = pipes else {
-        return Err(io::ErrorKind::BrokenPipe.into());
-    };
+    launch.prepare()?;
+    let (mut tree, pipes) = keeper.spawn(&launch)?;
+    let (child, mut stdout, mut stderr) = (&mut tree.child, pipes.stdout, pipes.stderr);
     let mut deadline = Instant::now() + launch.timeout.min(LONGEST);
     // A program need not read its input, so a broken pipe here is no failure.
-    let feeding = tokio::spawn(launch.feed(stdin));
+    let feeding = tokio::spawn(launch.feed(pipes.stdin));
 
     let (mut status, mut answered) = (None, false);
     let (mut stdout_open, mut stderr_open) = (true, true);
@@ -119,7 +115,7 @@ pub(crate) async fn run_watching(
                 }
             }
             exited = child.wait(), if status.is_none() => {
-                status = Some(unix::status_code(exited?));
+                status = Some(exited?);
                 deadline = deadline.min(Instant::now() + LINGER);
             }
             () = sleep_until(deadline) => break Some(Exit::TimedOut),

@@ -21,6 +21,13 @@ pub(crate) struct Schema {
     validator: jsonschema::Validator,
 }
 
+/// Each text is compiled once, so equal schemas are the same one.
+impl PartialEq for Schema {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
 impl Schema {
     pub(crate) fn compile(source: &Value) -> Result<Arc<Self>> {
         static COMPILED: Memo<Arc<Schema>> = Memo::new();

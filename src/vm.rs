@@ -41,7 +41,7 @@ pub(crate) struct Moment {
     pub(crate) output_tokens: u64,
     pub(crate) token_budget: Option<u64>,
     /// Of the call being delivered.
-    pub(crate) record: Option<Record>,
+    pub(crate) record: Option<Box<Record>>,
 }
 
 impl Moment {

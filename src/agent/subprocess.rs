@@ -49,6 +49,7 @@ pub(super) async fn attempt(
             format!("`{name}` takes a prompt of at most {limit} MiB. Send less in one call");
         return Err(Trouble::new(Code::InvalidRequest, message)).into();
     }
+    launch.work_in_scratch_if_empty();
     let mut log = Capped::new(LOG_BYTES);
     let running = process::run_watching(launch, keeper, cancel, |piece| match piece {
         Piece::Output(bytes) => {

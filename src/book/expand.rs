@@ -1,6 +1,7 @@
 //! Turning directives into HTML fragments, which wait here while mdBook renders the prose.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -9,8 +10,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use regex::{Captures, Regex};
 
 use super::directive::{self, Directive, Fact};
-use super::sources::{self, Source};
+use super::sources::{self, Source, Sources};
 use super::{Material, Sample, comparison, html, measurement, region};
+use crate::parallel::map_in_order;
 use crate::render::{bench, chapter};
 use crate::text::did_you_mean;
 
@@ -18,13 +20,10 @@ const DEEPEST_INCLUDE: usize = 8;
 
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| html::pattern(r"<!--lab:(\d+)-->"));
 
-pub(super) struct Fragments<'a> {
-    root: &'a Path,
-    summary: &'a Source,
-    material: &'a Material,
-    made: Vec<Fragment>,
-    /// How many diagrams the current page has so far.
-    diagrams: usize,
+/// A page, with a placeholder for each directive.
+pub(super) struct Expanded {
+    pub(super) markdown: String,
+    fragments: Vec<Fragment>,
 }
 
 struct Fragment {
@@ -32,23 +31,42 @@ struct Fragment {
     searchable: bool,
 }
 
-impl<'a> Fragments<'a> {
-    pub(super) fn new(root: &'a Path, summary: &'a Source, material: &'a Material) -> Self {
-        Self {
+struct Expander<'a> {
+    root: &'a Path,
+    summary: &'a Source,
+    material: &'a Material,
+    made: Vec<Fragment>,
+    diagrams: usize,
+}
+
+/// Every page, by its path in the book.
+pub(super) fn expand_all<'a>(
+    root: &Path,
+    sources: &'a Sources,
+    material: &Material,
+) -> Result<BTreeMap<&'a str, Expanded>> {
+    let expanded = map_in_order(&Vec::from_iter(&sources.pages), |&(path, page)| {
+        let mut expander = Expander {
             root,
-            summary,
+            summary: &sources.summary,
             material,
             made: Vec::new(),
             diagrams: 0,
-        }
-    }
+        };
+        let markdown = expander.expand_source(path, page, 0)?;
+        let fragments = expander.made;
+        Ok((
+            path.as_str(),
+            Expanded {
+                markdown,
+                fragments,
+            },
+        ))
+    })?;
+    Ok(BTreeMap::from_iter(expanded))
+}
 
-    /// The Markdown of the page at `path` in the book, with a placeholder for each directive.
-    pub(super) fn expand(&mut self, path: &str, page: &Source) -> Result<String> {
-        self.diagrams = 0;
-        self.expand_source(path, page, 0)
-    }
-
+impl Expanded {
     /// Rendered HTML with its placeholders filled.
     pub(super) fn fill(&self, html: &str) -> String {
         self.fill_with(html, |fragment| fragment.html.as_str().into())
@@ -63,20 +81,25 @@ impl<'a> Fragments<'a> {
     }
 
     /// A blank line would end a block of HTML in Markdown, so each fragment is put on one line.
-    pub(super) fn fill_markdown(&self, markdown: &str) -> String {
-        self.fill_with(markdown, |fragment| {
+    pub(super) fn plain_markdown(&self) -> String {
+        self.fill_with(&self.markdown, |fragment| {
             format!("{}\n", fragment.html.trim().replace('\n', "&#10;")).into()
         })
     }
 
     fn fill_with(&self, text: &str, show: fn(&Fragment) -> Cow<str>) -> String {
         let filled = PLACEHOLDER.replace_all(text, |found: &Captures| {
-            let fragment = found[1].parse().ok().and_then(|n: usize| self.made.get(n));
+            let fragment = found[1]
+                .parse()
+                .ok()
+                .and_then(|n: usize| self.fragments.get(n));
             fragment.map(show).unwrap_or_default()
         });
         filled.into_owned()
     }
+}
 
+impl<'a> Expander<'a> {
     fn expand_source(&mut self, path: &str, source: &Source, depth: usize) -> Result<String> {
         let mut markdown = String::new();
         let mut copied = 0;

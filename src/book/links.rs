@@ -10,12 +10,14 @@ use url::Url;
 use super::html;
 use super::sources::{Source, Sources};
 use super::tree::Tree;
+use crate::parallel::map_in_order;
 
 /// Matches scripts, styles and comments too, so that nothing inside them is taken for a tag.
 static TAG: LazyLock<Regex> = LazyLock::new(|| {
-    html::pattern(r"(?s)<!--.*?-->|<(?:script|style)>.*?</(?:script|style)>|<(\w+)(\s[^>]*)>")
+    html::pattern(r"(?s)<!--.*?-->|<(?:script|style)>.*?</(?:script|style)>|<[a-zA-Z][^>]*>")
 });
-static ATTRIBUTE: LazyLock<Regex> = LazyLock::new(|| html::pattern(r#"([\w:-]+)="([^"]*)""#));
+static ATTRIBUTE: LazyLock<Regex> =
+    LazyLock::new(|| html::pattern(r#"[ \n](?:id|href|src)="[^"]*""#));
 
 /// Stands for the site's folder. A link that climbs out of it matches no file.
 const BASE: &str = "site://book/site-root/";
@@ -70,21 +72,21 @@ pub(super) fn check(site: &Tree, sources: &Sources) -> Result<()> {
 
 fn broken(site: &Tree) -> Result<Vec<Broken<'_>>> {
     let base = Url::parse(BASE)?;
-    let mut known = HashSet::new();
-    let mut links = Vec::new();
-    for (path, contents) in site {
+    let scanned = map_in_order(&Vec::from_iter(site), |&(path, contents)| {
         let url = base.join(path)?;
+        let (mut places, mut links) = (vec![url.clone()], Vec::new());
         if path.ends_with(".html") {
             for Attribute { tag, name, value } in attributes(str::from_utf8(contents)?) {
                 match name {
-                    "id" => known.extend(url.join(&format!("#{value}"))),
-                    "href" | "src" => links.push((path, url.join(&value), tag != "a", value)),
-                    _ => {}
+                    "id" => places.extend(url.join(&format!("#{value}"))),
+                    _ => links.push((path, url.join(&value), tag != "a", value)),
                 }
             }
         }
-        known.insert(url);
-    }
+        Ok((places, links))
+    })?;
+    let (places, links): (Vec<_>, Vec<_>) = scanned.into_iter().unzip();
+    let known = HashSet::<Url>::from_iter(places.into_iter().flatten());
 
     let problem = |mut url: Url, is_loaded: bool| {
         if url.scheme() != base.scheme() {
@@ -103,6 +105,7 @@ fn broken(site: &Tree) -> Result<Vec<Broken<'_>>> {
     };
     let broken = links
         .into_iter()
+        .flatten()
         .filter_map(|(page, url, is_loaded, target)| {
             let problem = url.map_or(Some(Problem::NoFile), |url| problem(url, is_loaded))?;
             Some(Broken {
@@ -114,14 +117,17 @@ fn broken(site: &Tree) -> Result<Vec<Broken<'_>>> {
     Ok(broken.collect())
 }
 
+/// Those that name a place, or lead to one.
 fn attributes(page: &str) -> impl Iterator<Item = Attribute<'_>> {
-    let tags = TAG.captures_iter(page);
-    let tags = tags.filter_map(|tag| Some((tag.get(1)?.as_str(), tag.get(2)?.as_str())));
-    tags.flat_map(|(tag, attributes)| {
-        ATTRIBUTE.captures_iter(attributes).map(move |found| {
-            let (_, [name, value]) = found.extract();
-            let value = html::unescape(value);
-            Attribute { tag, name, value }
+    TAG.find_iter(page).flat_map(|found| {
+        let text = &found.as_str()[1..];
+        let (tag, rest) = text.split_at(text.find([' ', '\n', '>']).unwrap_or(0));
+        let is_tag = !tag.starts_with('!') && !rest.starts_with('>');
+        let found = ATTRIBUTE.find_iter(if is_tag { rest } else { "" });
+        found.filter_map(move |found| {
+            let (name, value) = found.as_str()[1..].split_once('=')?;
+            let value = html::unescape(value.trim_matches('"'));
+            Some(Attribute { tag, name, value })
         })
     })
 }

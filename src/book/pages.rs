@@ -5,54 +5,94 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use mdbook_driver::MDBook;
-use mdbook_driver::book::{BookItem, Chapter};
+use mdbook_driver::book::{Book, BookItem, Chapter};
 use mdbook_driver::config::Config;
 
-use super::expand::Fragments;
+use super::expand::expand_all;
 use super::sources::Sources;
 use super::tree::{self, Tree};
 use super::{Material, html, search};
+use crate::parallel::map_in_order;
 use crate::render::chapter::{self, Entry, Link, Part};
 
-/// Every page and the search index. mdBook's stock assets stay behind.
-pub(super) fn render(root: &Path, sources: &Sources, material: &Material) -> Result<Tree> {
-    let mut fragments = Fragments::new(root, &sources.summary, material);
-    let mut staged = Tree::new();
-    staged.insert(
-        "theme/index.hbs".into(),
-        sources.template.text.clone().into(),
-    );
-    staged.insert("src/SUMMARY.md".into(), sources.summary.text.clone().into());
-    for (path, page) in &sources.pages {
-        staged.insert(format!("src/{path}"), fragments.expand(path, page)?.into());
-    }
-    let stage = tempfile::tempdir().context("cannot make a temporary folder")?;
-    tree::write(stage.path(), &staged)?;
+const CONTENTS: &str = "<!--lab:contents-->";
+const OUTLINE: &str = "<!--lab:outline-->";
 
-    let config = config(&sources.config.text).context("book/book.toml")?;
-    let book = MDBook::load_with_config(stage.path(), config).context("book/SUMMARY.md")?;
-    book.build().context("mdBook cannot build the book")?;
+/// The pages that mdBook has built, with their fragments in place.
+pub(super) struct Pages {
+    book: Book,
+    /// With the search index, and without the sidebars.
+    pub(super) files: Tree,
+}
 
-    let built = book.build_dir_for("html");
-    let mut pages = Tree::new();
-    let mut index = search::Index::default();
-    for (number, (chapter, url)) in chapters(&book).enumerate() {
-        // mdBook writes the first chapter a second time, as the front page.
-        let front = (number == 0 && url != "index.html").then_some("index.html");
-        for file in front.into_iter().chain([url.as_str()]) {
+impl Pages {
+    /// mdBook's stock assets stay behind.
+    pub(super) fn render(root: &Path, sources: &Sources, material: &Material) -> Result<Self> {
+        let expanded = expand_all(root, sources, material)?;
+        let mut staged = Tree::new();
+        staged.insert(
+            "theme/index.hbs".into(),
+            sources.template.text.clone().into(),
+        );
+        staged.insert("src/SUMMARY.md".into(), sources.summary.text.clone().into());
+        for (path, page) in &expanded {
+            staged.insert(format!("src/{path}"), page.markdown.clone().into());
+        }
+        let stage = tempfile::tempdir().context("cannot make a temporary folder")?;
+        tree::write(stage.path(), &staged)?;
+
+        let config = config(&sources.config.text).context("book/book.toml")?;
+        let book = MDBook::load_with_config(stage.path(), config).context("book/SUMMARY.md")?;
+        book.build().context("mdBook cannot build the book")?;
+
+        let (built, book) = (book.build_dir_for("html"), book.book);
+        let finished = map_in_order(&outputs(&book), |Output { file, url, title }| {
             let page = fs::read_to_string(built.join(file))
                 .with_context(|| format!("mdBook did not write {file}"))?;
-            if file == url {
-                index.add(&url, &chapter.name, &fragments.fill_searchable(&page));
-            }
-            let page = html::keep_flags_whole(&page)
-                .replacen("<!--lab:contents-->", &contents(&book, file, &url)?, 1)
-                .replacen("<!--lab:outline-->", &outline(&page)?, 1);
-            pages.insert(file.into(), fragments.fill(&page).into());
-        }
+            let source = format!("{}.md", url.trim_end_matches(".html"));
+            let fragments = expanded.get(&*source).context("a page with no source")?;
+            let entries = match file == url {
+                true => search::entries(url, title, &fragments.fill_searchable(&page)),
+                false => String::new(),
+            };
+            let page = html::keep_flags_whole(&page).replacen(OUTLINE, &outline(&page)?, 1);
+            Ok(((file.clone(), fragments.fill(&page).into()), entries))
+        })?;
+        let (mut files, entries): (Tree, String) = finished.into_iter().unzip();
+        files.insert(search::FILE.into(), search::script(&entries).into());
+        Ok(Self { book, files })
     }
-    pages.insert(search::FILE.into(), index.script().into());
-    Ok(pages)
+
+    /// Each sidebar links to every page, so they go in after the links have been checked.
+    pub(super) fn with_sidebars(mut self) -> Result<Tree> {
+        let finished = map_in_order(&outputs(&self.book), |Output { file, url, .. }| {
+            let sidebar = contents(&self.book, file, url)?;
+            let page = str::from_utf8(&self.files[file])?.replacen(CONTENTS, &sidebar, 1);
+            Ok((file.clone(), page.into()))
+        })?;
+        self.files.extend(finished);
+        Ok(self.files)
+    }
+}
+
+/// A file that mdBook writes, and the chapter that it shows.
+struct Output {
+    file: String,
+    url: String,
+    title: String,
+}
+
+fn outputs(book: &Book) -> Vec<Output> {
+    let output = |file: &str, (chapter, url): (&Chapter, String)| Output {
+        file: file.into(),
+        url,
+        title: chapter.name.clone(),
+    };
+    // mdBook writes the first chapter a second time, as the front page.
+    let front = chapters(book).next().filter(|(_, url)| url != "index.html");
+    let own = chapters(book).map(|chapter| output(&chapter.1.clone(), chapter));
+    own.chain(front.map(|chapter| output("index.html", chapter)))
+        .collect()
 }
 
 /// `book.toml`, under the settings that this build relies on.
@@ -70,7 +110,7 @@ fn config(toml: &str) -> Result<Config> {
     Ok(config)
 }
 
-fn chapters(book: &MDBook) -> impl Iterator<Item = (&Chapter, String)> {
+fn chapters(book: &Book) -> impl Iterator<Item = (&Chapter, String)> {
     book.iter().filter_map(|item| match item {
         BookItem::Chapter(chapter) => Some((chapter, url(chapter)?)),
         _ => None,
@@ -85,18 +125,20 @@ fn url(chapter: &Chapter) -> Option<String> {
 }
 
 /// The sidebar as `file` shows it. mdBook's own is filled in by JavaScript.
-fn contents(book: &MDBook, file: &str, current: &str) -> Result<String> {
+fn contents(book: &Book, file: &str, current: &str) -> Result<String> {
+    let root = html::path_to_root(file);
     let (mut parts, mut part) = (Vec::new(), Part::default());
     for item in book.iter() {
         let title = match item {
             BookItem::PartTitle(title) => Some(title.as_str()),
             BookItem::Separator => None,
             BookItem::Chapter(chapter) => {
+                let url = url(chapter);
                 part.entries.push(Entry {
                     title: &chapter.name,
-                    href: url(chapter).map(|url| html::path_to_root(file) + &url),
+                    href: url.as_ref().map(|url| format!("{root}{url}")),
                     nested: !chapter.parent_names.is_empty(),
-                    current: url(chapter).as_deref() == Some(current),
+                    current: url.as_deref() == Some(current),
                 });
                 continue;
             }

@@ -8,26 +8,21 @@ use super::html;
 
 pub(super) const FILE: &str = "search-index.js";
 
-#[derive(Default)]
-pub(super) struct Index {
-    lines: String,
+/// A line for each of the page's sections.
+pub(super) fn entries(url: &str, title: &str, page: &str) -> String {
+    let entry = |section: html::Section| {
+        let entry = json!({
+            "url": format!("{url}#{}", section.id),
+            "page": title,
+            "heading": section.heading,
+            "text": html::text(section.body),
+        });
+        format!("{entry},\n")
+    };
+    html::sections(page).into_iter().map(entry).collect()
 }
 
-impl Index {
-    pub(super) fn add(&mut self, url: &str, title: &str, page: &str) {
-        for section in html::sections(page) {
-            let entry = json!({
-                "url": format!("{url}#{}", section.id),
-                "page": title,
-                "heading": section.heading,
-                "text": html::text(section.body),
-            });
-            self.lines += &format!("{entry},\n");
-        }
-    }
-
-    /// A script, since a page opened from disk may load one but may not fetch JSON.
-    pub(super) fn script(&self) -> String {
-        format!("window.labSearchIndex = [\n{}];\n", self.lines)
-    }
+/// A script, since a page opened from disk may load one but may not fetch JSON.
+pub(super) fn script(entries: &str) -> String {
+    format!("window.labSearchIndex = [\n{entries}];\n")
 }

@@ -114,8 +114,7 @@ impl<'a> Outcome<'a> {
             output::field(BAD, "Cause", &error.message);
         }
         let roles = Vec::from_iter(
-            run.calls
-                .values()
+            run.all_calls()
                 .filter_map(|call| Some(call.agent()?.role())),
         );
         for role in run
@@ -229,8 +228,7 @@ impl<'a> Outcome<'a> {
         let (limits, code) = (run.settings.limits, run.error().map(|error| error.code));
         if code == Some(Code::MaxAgents) {
             let wanted = run
-                .calls
-                .values()
+                .all_calls()
                 .filter(|call| call.agent().is_some())
                 .count();
             add(
@@ -262,7 +260,7 @@ impl<'a> Outcome<'a> {
                 );
             }
         }
-        for _ in run.calls.values().filter_map(|call| call.secret_question()) {
+        for _ in run.all_calls().filter_map(|call| call.secret_question()) {
             add("--answer", "SECRET".into());
         }
         if code == Some(Code::AnswerNeeded) && run.open_questions().next().is_some() {

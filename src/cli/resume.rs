@@ -169,7 +169,7 @@ fn linked_pool(header: &Header, context: &Context) -> Pool {
 
 /// An answer must go to a question that the user has been shown, never to some later one.
 fn check_answers(run: &Run, answers: &[String], in_background: bool) -> Result<()> {
-    let secrets = run.calls.values().filter_map(Call::secret_question).count();
+    let secrets = run.all_calls().filter_map(Call::secret_question).count();
     ensure!(
         !in_background || answers.len() >= secrets,
         "secrets are not stored, and a background run cannot ask for them. \

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 use serde_json::json;
+use tokio::runtime::Builder;
 
 use super::rehearsal::{Rehearsal, USUAL_RUNS};
 use super::{Context, Exit, output, reference};
 use crate::book::{self, Difference, Material, Sample};
 use crate::engine::simulator_program;
 use crate::journal::{self, Limits, Status};
+use crate::parallel::{self, map_in_order};
 use crate::scaffold::Given;
 use crate::text::plural;
 use crate::workspace::Workspace;
@@ -26,7 +28,11 @@ pub(super) struct Options {
     expand_into: Option<PathBuf>,
 }
 
-pub(super) async fn execute(options: &Options, context: &Context) -> Result<Exit> {
+pub(super) fn execute(options: &Options, context: &Context) -> Result<Exit> {
+    parallel::pool()?.install(|| sync(options, context))
+}
+
+fn sync(options: &Options, context: &Context) -> Result<Exit> {
     let cwd = &context.workspace.cwd;
     let root = cwd
         .ancestors()
@@ -38,7 +44,7 @@ pub(super) async fn execute(options: &Options, context: &Context) -> Result<Exit
         )
     })?;
     let sources = context.workspace.at(root).without_other_hosts();
-    let material = material(&sources).await;
+    let material = material(&sources);
     if let Some(folder) = &options.expand_into {
         book::expand_into(&context.workspace.typed_path(folder), root, &material?)?;
         return Ok(Exit::Done);
@@ -69,7 +75,7 @@ pub(super) async fn execute(options: &Options, context: &Context) -> Result<Exit
     Ok(if is_stale { Exit::Failed } else { Exit::Done })
 }
 
-async fn material(sources: &Workspace) -> Result<Material> {
+fn material(sources: &Workspace) -> Result<Material> {
     let mut files = Vec::new();
     for entry in fs::read_dir(sources.root.join("scaffolds"))
         .into_iter()
@@ -79,11 +85,11 @@ async fn material(sources: &Workspace) -> Result<Material> {
     }
     files.retain(|path| path.extension().is_some_and(|ending| ending == "js"));
     files.sort();
-    let mut samples = Vec::new();
-    for file in files {
-        let made = sample(&file, sources).await;
-        samples.push(made.with_context(|| format!("the sample run of {}", file.display()))?);
-    }
+    let samples = map_in_order(&files, |file| {
+        let runtime = Builder::new_current_thread().enable_all().build()?;
+        let made = runtime.block_on(sample(file, sources));
+        made.with_context(|| format!("the sample run of {}", file.display()))
+    })?;
     let references = reference::all();
     Ok(Material {
         samples,

@@ -177,10 +177,7 @@ fn obstacle(run: &Run) -> Option<String> {
     let has_secret = run
         .awaited_question()
         .is_some_and(|question| question.secret)
-        || run
-            .calls
-            .values()
-            .any(|call| call.secret_question().is_some());
+        || run.all_calls().any(|call| call.secret_question().is_some());
     Some(match (run.status, run.error()) {
         (Status::Running, _) => "It is running already.".into(),
         (Status::Completed, _) if !run.is_worth_retrying() => {

@@ -104,7 +104,7 @@ pub(super) fn node(
                 ROOMY.. => [label - indent, 10, 8, 10, cost, width - label - 33 - cost],
                 _ => [room.saturating_sub(11), 10, 0, 0, 0, 0],
             };
-            let cells = run.calls.get(&id).map(|call| call_cells(run, call, now));
+            let cells = run.call(id).map(|call| call_cells(run, call, now));
             columns(cells.into_iter().flatten().zip(widths))
         }
     };

@@ -15,7 +15,7 @@ pub(super) fn of(run: &Run, node: Node) -> Pager {
         Node::Phase(first) => page.section("Phase", phase(run, first)),
         Node::Note(index) => page.section("Log", note(run, index)),
         Node::Call(id) => {
-            if let Some(call) = run.calls.get(&id) {
+            if let Some(call) = run.call(id) {
                 standing(&mut page, run, call);
                 request(&mut page, &call.request);
                 attempts(&mut page, call);
@@ -27,7 +27,7 @@ pub(super) fn of(run: &Run, node: Node) -> Pager {
 }
 
 pub(super) fn phase(run: &Run, call: u32) -> &str {
-    let phase = run.calls.get(&call).and_then(|call| call.phase.as_deref());
+    let phase = run.call(call).and_then(|call| call.phase.as_deref());
     phase.unwrap_or_default()
 }
 

@@ -103,8 +103,7 @@ impl<'a> Ledger<'a> {
         if let Event::CallFinished { call, outcome, .. } = &mut event
             && let Some(question) = self
                 .run
-                .calls
-                .get(call)
+                .call(*call)
                 .and_then(|call| call.request.question())
             && let Some(answer) = outcome
                 .value()
@@ -124,8 +123,7 @@ impl<'a> Ledger<'a> {
             Event::AttemptStarted { start, .. } => start.grants.has_effects(),
             Event::CallFinished { call, .. } => self
                 .run
-                .calls
-                .get(call)
+                .call(*call)
                 .is_some_and(|call| !call.attempts.is_empty()),
             Event::AttemptFailed { .. } | Event::RunEnded(_) => true,
             _ => false,

@@ -33,7 +33,7 @@ pub(crate) struct Pool {
 struct Answer {
     order: usize,
     outcome: Arc<Outcome>,
-    record: Option<Record>,
+    record: Option<Box<Record>>,
     from: Reused,
 }
 

@@ -34,7 +34,7 @@ impl Steps {
         let sites = roles_by_site(runs);
         let (mut list, mut index) = (Vec::new(), BTreeMap::new());
         for run in runs {
-            for call in run.calls.values() {
+            for call in run.all_calls() {
                 let Some(key) = place(call, run).filter(|key| !index.contains_key(key)) else {
                     continue;
                 };
@@ -123,7 +123,7 @@ fn place(call: &Call, run: &Run) -> Option<(Site, String)> {
         Request::Rehearse { .. } => (Kind::Code, "rehearse"),
         _ => return None,
     };
-    let loader = call.parent.and_then(|parent| run.calls.get(&parent));
+    let loader = call.parent.and_then(|parent| run.call(parent));
     let workflow = loader.and_then(|loader| loader.value()?["name"].as_str());
     let workflow = workflow.map(|name| one_line(name, 40));
     Some(((workflow, call.line, kind), one_line(role, 30)))

@@ -84,7 +84,8 @@ impl Host {
                     .map(Some);
             }
             Request::Workflow { name, input } => {
-                let load = |folder: Option<&Path>| self.library.script(name, input.clone(), folder);
+                let load =
+                    |folder: Option<&Path>| self.library.script(name, (**input).clone(), folder);
                 return self
                     .scopes
                     .admit_child(call.parent, load, known.run)

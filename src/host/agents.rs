@@ -1,5 +1,6 @@
 //! The queue of agent calls, and the limits that decide when the next one may start.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -31,7 +32,11 @@ pub(super) struct Agents {
     allowance: Option<Arc<Allowance>>,
     keeper: Arc<Keeper>,
     run_dir: PathBuf,
-    calls: HashMap<CallId, (AgentCall, Briefing)>,
+    briefings: HashMap<CallId, Arc<Briefing>>,
+    /// The calls of a fan-out are briefed alike, and share this.
+    latest_briefing: Option<Arc<Briefing>>,
+    /// For the calls that have left the queue at least once.
+    begun: HashMap<CallId, AgentCall>,
     /// Lowest first, so a call that must try again keeps its place.
     queue: BTreeSet<CallId>,
     /// Running, or resting before a retry: a provider that is struggling gets fewer calls.
@@ -53,7 +58,9 @@ impl Agents {
             allowance,
             keeper,
             run_dir: run_dir.to_owned(),
-            calls: HashMap::new(),
+            briefings: HashMap::new(),
+            latest_briefing: None,
+            begun: HashMap::new(),
             queue: BTreeSet::new(),
             in_slots: HashSet::new(),
             schemas: HashMap::new(),
@@ -75,23 +82,28 @@ impl Agents {
                 "the prompt is over the limit of 16 MiB. Cut it with compact()".into(),
             ));
         }
-        let mut schema = None;
         if let Some(source) = &request.schema {
-            let key = source.to_string();
-            if !self.schemas.contains_key(&key) {
-                let compiled =
-                    Schema::compile(source).map_err(|error| invalid(error.to_string()))?;
-                self.schemas.insert(key.clone(), compiled);
-            }
-            schema = self.schemas.get(&key).cloned();
+            briefing.schema = Some(match self.schemas.entry(source.to_string()) {
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(place) => {
+                    let compiled = Schema::compile(source).map_err(|e| invalid(e.to_string()))?;
+                    place.insert(compiled).clone()
+                }
+            });
         }
         let mut notices = std::mem::take(&mut briefing.notices);
         if let Some(agent) = self.real_agent(call) {
             let turn = briefing.turn(call, request, briefing.tools.grants(), run);
             notices.extend(agent.cannot_honour(&turn, briefing.is_narrowed));
         }
-        let state = AgentCall::new(call, request, schema, briefing.tools.grants());
-        self.calls.insert(call.id, (state, briefing));
+        let alike = self
+            .latest_briefing
+            .take()
+            .filter(|latest| **latest == briefing);
+        let briefing = self
+            .latest_briefing
+            .insert(alike.unwrap_or_else(|| briefing.into()));
+        self.briefings.insert(call.id, briefing.clone());
         self.queue.insert(call.id);
         Ok(notices)
     }
@@ -123,7 +135,8 @@ impl Agents {
     }
 
     pub(super) fn forget(&mut self, call: CallId) {
-        self.calls.remove(&call);
+        self.briefings.remove(&call);
+        self.begun.remove(&call);
         self.queue.remove(&call);
         self.in_slots.remove(&call);
     }
@@ -183,7 +196,7 @@ impl Agents {
         {
             new += usize::from(run.calls[&call].attempts.is_empty());
             self.in_slots.insert(call);
-            let grants = self.calls[&call].0.grants();
+            let grants = self.state_of(&run.calls[&call]).grants();
             let (kind, grants) = match self.real_agent(&run.calls[&call]) {
                 Some(agent) => (agent.kind.name, grants),
                 None => (
@@ -207,6 +220,19 @@ impl Agents {
         starts
     }
 
+    fn state_of(&mut self, call: &Call) -> &mut AgentCall {
+        self.begun.entry(call.id).or_insert_with(|| {
+            let request = call.agent().expect("only agent calls are queued here");
+            let briefing = &self.briefings[&call.id];
+            AgentCall::new(
+                call,
+                request,
+                briefing.schema.clone(),
+                briefing.tools.grants(),
+            )
+        })
+    }
+
     pub(super) async fn begin(
         &mut self,
         call: &Call,
@@ -214,8 +240,8 @@ impl Agents {
         agenda: &mut Agenda,
         run: &Run,
     ) {
-        let ((state, briefing), settings) = (&self.calls[&call.id], &run.settings);
-        let timeout_ms = request.timeout_ms.unwrap_or(settings.limits.timeout_ms);
+        let (state, briefing) = (&self.begun[&call.id], &self.briefings[&call.id]);
+        let timeout_ms = request.timeout_ms.unwrap_or(run.settings.limits.timeout_ms);
         match &mut self.backend {
             Backend::Real(team) => {
                 let mut turn = briefing.turn(call, request, state.grants(), run);
@@ -293,7 +319,7 @@ impl Agents {
                 .attempts
                 .first()
                 .map_or(0, |attempt| attempt.started_at);
-            trace.record = Some(Record {
+            trace.record = Some(Box::new(Record {
                 elapsed_ms: agenda.now().saturating_sub(began),
                 code: exit_code,
                 output: if text.is_ok() && request.schema.is_none() {
@@ -307,13 +333,9 @@ impl Agents {
                     .map(|name| self.run_dir.join(name).to_string_lossy().into())
                     .unwrap_or_default(),
                 model: trace.model.clone(),
-            });
+            }));
         }
-        let (state, _) = self
-            .calls
-            .get_mut(&call)
-            .expect("an open agent call has its state");
-        let verdict = match state.judge(text, &mut trace) {
+        let verdict = match self.state_of(record).judge(text, &mut trace) {
             Verdict::Again(..) | Verdict::Suspend(_) if record.cancel_requested => {
                 Verdict::Finish(Err(Failure::cancelled()))
             }

@@ -2,13 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::files::Files;
 use crate::agent::{Tool, Tools, Turn};
 use crate::journal::{AgentRequest, Call, Code, Failure, Grant, Grants, Run};
+use crate::schema::Schema;
 
+#[derive(PartialEq)]
 pub(super) struct Briefing {
+    pub(super) schema: Option<Arc<Schema>>,
     pub(super) tools: Tools,
     pub(super) cwd: PathBuf,
     pub(super) env: BTreeMap<String, String>,
@@ -63,6 +67,7 @@ impl Briefing {
             }
         }
         Ok(Self {
+            schema: None,
             cwd: files.folder(request.cwd.as_deref().unwrap_or("."))?,
             is_narrowed: tools != Tools::select(&[]).within(granted),
             tools,

@@ -100,7 +100,7 @@ impl Scopes {
 
     /// Worked out from the journal, so that it is the same after a resume.
     fn scope(&mut self, script: Option<CallId>, run: &Run) -> Scope {
-        let Some(call) = script.and_then(|id| run.calls.get(&id)) else {
+        let Some(call) = script.and_then(|id| run.call(id)) else {
             return Scope {
                 grants: run.settings.grants.clone(),
                 depth: 0,

@@ -42,9 +42,7 @@ pub(super) fn persona(
     call: &Call,
     run: &Run,
 ) -> Result<Option<Persona>, Failure> {
-    let loaded_by = call
-        .parent
-        .and_then(|parent| run.calls.get(&parent)?.value());
+    let loaded_by = call.parent.and_then(|parent| run.call(parent)?.value());
     let dialect = loaded_by.and_then(|script| Dialect::deserialize(&script["dialect"]).ok());
     let found = library.persona(name, dialect.unwrap_or(run.header.script.dialect));
     let found = found.map_err(|error| Failure::new(Code::InvalidMetadata, format!("{error:#}")))?;

@@ -70,14 +70,14 @@ impl Host {
         }
         for (call, start) in starts {
             self.announced.push(call);
+            let start = start.shared();
             self.events.push(Event::AttemptStarted { call, start });
         }
     }
 
     pub(super) async fn begin_announced(&mut self, known: Known<'_>) {
         for id in std::mem::take(&mut self.announced) {
-            let (Some(request), Some(call)) =
-                (self.open.get(&id).cloned(), known.run.calls.get(&id))
+            let (Some(request), Some(call)) = (self.open.get(&id).cloned(), known.run.call(id))
             else {
                 continue;
             };
@@ -116,7 +116,7 @@ impl Host {
                 let folder = self.worktrees.files(call)?.root().to_owned();
                 let work = self
                     .library
-                    .rehearsal(source.clone(), input.clone(), folder);
+                    .rehearsal(source.clone(), (**input).clone(), folder);
                 library::begin_rehearsal(call.id, work, agenda)?;
             }
             Request::Ask(question) => self.people.ask(call.id, question, known.secrets, agenda),

@@ -4,10 +4,11 @@ use std::fmt;
 use std::ops::AddAssign;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use super::{CallId, Grants, Header, Millis, Request, Settings};
+use crate::memo::Memo;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Entry {
@@ -53,8 +54,8 @@ pub(crate) enum Event {
     },
     AttemptStarted {
         call: CallId,
-        #[serde(flatten)]
-        start: AttemptStart,
+        #[serde(flatten, deserialize_with = "shared_start")]
+        start: Arc<AttemptStart>,
     },
     /// An attempt ended without settling its call, which will be tried again.
     AttemptFailed {
@@ -102,6 +103,18 @@ pub(crate) struct AttemptStart {
     pub(crate) offset: Option<u64>,
 }
 
+impl AttemptStart {
+    /// A run's attempts start in only a few different ways.
+    pub(crate) fn shared(self) -> Arc<Self> {
+        static KNOWN: Memo<Arc<AttemptStart>> = Memo::new();
+        KNOWN.share(self)
+    }
+}
+
+fn shared_start<'de, D: Deserializer<'de>>(source: D) -> Result<Arc<AttemptStart>, D::Error> {
+    AttemptStart::deserialize(source).map(AttemptStart::shared)
+}
+
 /// What an agent's attempt left behind, apart from its outcome.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -120,7 +133,7 @@ pub(crate) struct Trace {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) log: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) record: Option<Record>,
+    pub(crate) record: Option<Box<Record>>,
 }
 
 /// What `agents()` tells a script besides the reply. It is stored because prompts often quote it.

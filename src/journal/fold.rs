@@ -18,7 +18,8 @@ pub(crate) struct Run {
     /// The latest: a resume may change them.
     pub(crate) settings: Arc<Settings>,
     pub(crate) status: Status,
-    pub(crate) calls: BTreeMap<CallId, Call>,
+    /// Boxed, since a map that is filled in order leaves half of its room empty.
+    pub(crate) calls: BTreeMap<CallId, Box<Call>>,
     /// One for the start and one for each resume. Never empty.
     pub(crate) legs: Vec<Leg>,
     /// What this run spent. Answers borrowed from another run cost it nothing.
@@ -58,7 +59,7 @@ pub(crate) struct Call {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Attempt {
-    pub(crate) start: AttemptStart,
+    pub(crate) start: Arc<AttemptStart>,
     pub(crate) started_at: Millis,
     /// `None` while it runs, and for good if its process died first.
     pub(crate) ended_at: Option<Millis>,
@@ -138,7 +139,7 @@ impl Run {
                 if let Some(loader) = parent.and_then(|id| self.calls.get_mut(&id)) {
                     loader.is_parent = true;
                 }
-                self.calls.insert(*call, requested);
+                self.calls.insert(*call, Box::new(requested));
             }
             Event::CancelRequested { call } => self.call_mut(*call)?.cancel_requested = true,
             Event::Phase { .. } | Event::Log { .. } | Event::Notice { .. } => {}
@@ -203,7 +204,7 @@ impl Run {
     }
 
     fn call_mut(&mut self, id: CallId) -> Result<&mut Call> {
-        let call = self.calls.get_mut(&id);
+        let call = self.calls.get_mut(&id).map(Box::as_mut);
         call.with_context(|| format!("call {id} was never requested"))
     }
 
@@ -225,6 +226,15 @@ impl Run {
             self.usage += usage;
         }
         Ok(())
+    }
+
+    /// Of every kind, in the order in which they were made.
+    pub(crate) fn all_calls(&self) -> impl Iterator<Item = &Call> + Clone {
+        self.calls.values().map(Box::as_ref)
+    }
+
+    pub(crate) fn call(&self, id: CallId) -> Option<&Call> {
+        self.calls.get(&id).map(Box::as_ref)
     }
 
     /// Null until the script returns.
@@ -271,15 +281,13 @@ impl Run {
     /// Agent calls that reached an agent, or were settled without one.
     pub(crate) fn agent_calls(&self) -> impl Iterator<Item = &Call> {
         let made = |call: &Call| !call.attempts.is_empty() || call.succeeded() || call.failed();
-        self.calls
-            .values()
+        self.all_calls()
             .filter(move |call| call.agent().is_some() && made(call))
     }
 
     pub(crate) fn open_questions(&self) -> impl Iterator<Item = &Question> {
         let open = self
-            .calls
-            .values()
+            .all_calls()
             .filter(|call| call.end.is_none() && !call.cancel_requested);
         open.filter_map(|call| call.request.question())
     }
@@ -299,7 +307,7 @@ impl Run {
     /// The git branches that the run has made and kept.
     pub(crate) fn branches(&self) -> BTreeSet<&str> {
         let mut branches = BTreeSet::new();
-        for call in self.calls.values() {
+        for call in self.all_calls() {
             let value = call.value().unwrap_or(&Value::Null);
             match (&*call.request, value["branch"].as_str()) {
                 (Request::Worktree { .. }, Some(branch)) => branches.insert(branch),

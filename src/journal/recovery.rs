@@ -5,11 +5,11 @@ use super::{Call, Code, Failure, Request, Run};
 impl Run {
     /// Whether a resume would make any of its failed calls again.
     pub(crate) fn is_worth_retrying(&self) -> bool {
-        self.calls.values().any(Call::is_worth_retrying)
+        self.all_calls().any(Call::is_worth_retrying)
     }
 
     pub(crate) fn calls_in_doubt(&self) -> impl Iterator<Item = &Call> {
-        self.calls.values().filter(|call| call.is_in_doubt())
+        self.all_calls().filter(|call| call.is_in_doubt())
     }
 }
 

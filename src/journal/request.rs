@@ -1,18 +1,21 @@
 //! What a script can ask for. The prelude sends these as JSON, and the journal stores them as sent.
 
 use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use super::Millis;
+use crate::memo::Memo;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum Request {
-    Agent(Box<AgentRequest>),
-    Command(CommandRequest),
-    Ask(Question),
+    Agent(AgentRequest),
+    Command(Box<CommandRequest>),
+    Ask(Box<Question>),
     ReadFile {
         path: String,
         /// Gives one character for each byte, with no decoding.
@@ -42,14 +45,14 @@ pub(crate) enum Request {
     Workflow {
         name: String,
         #[serde(default)]
-        input: Value,
+        input: Box<Value>,
     },
     ListWorkflows,
     /// Checks a script's source, and runs it on the simulator.
     Rehearse {
         source: String,
         #[serde(default)]
-        input: Value,
+        input: Box<Value>,
     },
     /// Loads a persona. The outcome is its options, as a script would write them, or null.
     Persona {
@@ -96,6 +99,27 @@ pub(crate) struct AgentRequest {
     pub(crate) prompt: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) label: Option<String>,
+    /// The calls of a fan-out hold one copy between them, however large their schema.
+    #[serde(flatten, deserialize_with = "shared_options")]
+    pub(crate) options: Arc<AgentOptions>,
+}
+
+fn shared_options<'de, D: Deserializer<'de>>(source: D) -> Result<Arc<AgentOptions>, D::Error> {
+    static KNOWN: Memo<Arc<AgentOptions>> = Memo::new();
+    AgentOptions::deserialize(source).map(|options| KNOWN.share(options))
+}
+
+impl Deref for AgentRequest {
+    type Target = AgentOptions;
+
+    fn deref(&self) -> &AgentOptions {
+        &self.options
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct AgentOptions {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) schema: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -188,17 +188,18 @@ fn edit_request(request: &mut Request, edit: Edit) {
     match request {
         Request::Agent(agent) => {
             edit(&mut agent.prompt);
-            let options = [
+            let options = Arc::make_mut(&mut agent.options);
+            let texts = [
                 &mut agent.label,
-                &mut agent.model,
-                &mut agent.effort,
-                &mut agent.cwd,
-                &mut agent.system_prompt,
-                &mut agent.append_system_prompt,
+                &mut options.model,
+                &mut options.effort,
+                &mut options.cwd,
+                &mut options.system_prompt,
+                &mut options.append_system_prompt,
             ];
-            options.into_iter().flatten().for_each(edit);
-            agent.schema.iter_mut().for_each(|s| edit_value(s, edit));
-            agent.env.values_mut().for_each(hide);
+            texts.into_iter().flatten().for_each(edit);
+            options.schema.iter_mut().for_each(|s| edit_value(s, edit));
+            options.env.values_mut().for_each(hide);
         }
         Request::Command(command) => {
             command.argv.iter_mut().for_each(edit);

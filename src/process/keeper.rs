@@ -6,13 +6,13 @@
 
 use std::collections::HashSet;
 use std::io::{self, BufRead, Write};
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use super::unix;
+use super::Launch;
+use super::unix::{self, Pipes};
 
 /// `lab` started with this argument is a keeper.
 pub(crate) const KEEPER_ARGUMENT: &str = "--keep-run";
@@ -27,8 +27,7 @@ pub(crate) struct Keeper {
 
 /// A program and its descendants.
 pub(super) struct Tree<'a> {
-    pub(super) child: tokio::process::Child,
-    group: Option<u32>,
+    pub(super) child: unix::Child,
     /// `NAME=value`, with its terminator, as it stands in a process's environment.
     mark: String,
     keeper: &'a Keeper,
@@ -49,32 +48,29 @@ impl Keeper {
         tempfile::Builder::new().prefix(&self.mark).tempdir()
     }
 
-    pub(super) fn spawn(&self, command: &mut tokio::process::Command) -> io::Result<Tree<'_>> {
+    pub(super) fn spawn(&self, launch: &Launch) -> io::Result<(Tree<'_>, Pipes)> {
         self.tell("")?;
         let number = self.spawned.fetch_add(1, Ordering::Relaxed).to_string();
-        let child = unix::in_own_session(command.env(&self.mark, &number)).spawn()?;
+        let mut env = launch.variables();
+        env.insert((&self.mark).into(), (&number).into());
+        let (child, pipes) = unix::Child::start(&launch.argv, &launch.cwd, &env)?;
+        self.tell(&format!("+{}\n", child.id()))?;
         let tree = Tree {
-            group: child.id(),
             child,
             mark: format!("{}={number}\0", self.mark),
             keeper: self,
         };
-        if let Some(group) = tree.group {
-            self.tell(&format!("+{group}\n"))?;
-        }
-        Ok(tree)
+        Ok((tree, pipes))
     }
 
     fn tell(&self, line: &str) -> io::Result<()> {
         let mut process = self.process.lock().unwrap_or_else(PoisonError::into_inner);
         if process.is_none() {
-            let started = Command::new(unix::own_program()?)
-                .arg0("lab-keeper")
+            let started = unix::own_program("lab-keeper")?
                 .args([KEEPER_ARGUMENT, &self.mark])
                 .stdin(Stdio::piped())
                 .stdout(Stdio::null())
                 .stderr(Stdio::null())
-                .process_group(0)
                 .spawn();
             *process = Some(started?);
         }
@@ -98,9 +94,7 @@ impl Drop for Keeper {
 impl Tree<'_> {
     /// Looking for strays reads every process, so after a clean exit it waits for the run's end.
     pub(super) async fn end(mut self, with_strays: bool) {
-        let Some(group) = self.group.take() else {
-            return;
-        };
+        let group = self.child.id();
         if with_strays || unix::group_exists(group) {
             let mark = std::mem::take(&mut self.mark);
             let ending = tokio::task::spawn_blocking(move || unix::end_all(&[group], &mark));

@@ -2,15 +2,14 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::process::Stdio;
 use std::time::Duration;
 use std::{fs, io};
 
-use tokio::io::AsyncWriteExt;
-use tokio::process::{ChildStdin, Command};
+use tokio::io::{AsyncWrite, AsyncWriteExt};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::launcher::{Launcher, far_scratch};
+use super::unix::Variables;
 
 #[derive(Debug, Default)]
 pub(crate) struct Launch {
@@ -67,38 +66,42 @@ impl Launch {
         }
     }
 
-    /// Makes its files. Afterwards `stdin` is what must be written to the command first.
-    pub(super) fn command(&mut self) -> io::Result<Command> {
-        if self
-            .scratch
-            .as_ref()
-            .is_some_and(|s| self.cwd.starts_with(s))
-        {
+    /// Saves making a second folder, where no file would be in the program's way.
+    pub(crate) fn work_in_scratch_if_empty(&mut self) {
+        if self.has_own_folder() && self.files.is_empty() && self.launcher.is_none() {
+            self.cwd.pop();
+        }
+    }
+
+    fn has_own_folder(&self) -> bool {
+        self.scratch.is_some() && self.cwd.parent() == self.scratch.as_deref()
+    }
+
+    /// Makes its files. Afterwards `argv` is what to start, and `stdin` what to write to it first.
+    pub(super) fn prepare(&mut self) -> io::Result<()> {
+        if self.has_own_folder() {
             fs::create_dir(&self.cwd)?;
         }
-        if let Some(launcher) = self.launcher.clone() {
-            launcher.wrap(self)?;
-        } else {
-            for (path, contents) in &self.files {
-                fs::write(path, contents)?;
-            }
+        match self.launcher.clone() {
+            Some(launcher) => launcher.wrap(self),
+            None => (self.files.iter()).try_for_each(|(path, contents)| fs::write(path, contents)),
         }
-        let mut command = Command::new(&self.argv[0]);
-        for name in &self.unset {
-            command.env_remove(name);
-        }
-        command
-            .args(&self.argv[1..])
-            .current_dir(&self.cwd)
-            .envs(self.env.iter().cloned())
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        Ok(command)
+    }
+
+    /// The program's whole environment.
+    pub(super) fn variables(&self) -> Variables {
+        let inherited = std::env::vars_os().filter(|(name, _)| !self.unset.contains(name));
+        let own = self
+            .env
+            .iter()
+            .map(|(name, value)| (name.into(), value.into()));
+        let mut variables = Variables::from_iter(inherited);
+        variables.extend(own);
+        variables
     }
 
     /// Writes the program's input, and then closes it.
-    pub(super) async fn feed(self, mut stdin: ChildStdin) -> io::Result<()> {
+    pub(super) async fn feed(self, mut stdin: impl AsyncWrite + Unpin) -> io::Result<()> {
         stdin.write_all(&self.stdin).await?;
         match self.dialogue {
             Some(mut dialogue) => {

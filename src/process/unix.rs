@@ -1,37 +1,31 @@
 //! Signals, process groups and sessions.
 
+mod child;
+
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::ExitStatus;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use rustix::process::{self, Pid, Resource, Signal};
-use tokio::process::Command;
+
+pub(super) use self::child::{Child, Pipes, Variables};
 
 /// Between the polite signal and the kill.
 const GRACE: Duration = Duration::from_secs(2);
 
-pub(super) fn status_code(status: ExitStatus) -> i32 {
-    let signalled = status.signal().map(|signal| 128 + signal);
-    status.code().or(signalled).unwrap_or(1)
-}
-
-/// On Linux this still works after an upgrade has replaced the file.
-pub(super) fn own_program() -> io::Result<PathBuf> {
-    if cfg!(target_os = "linux") {
-        Ok("/proc/self/exe".into())
-    } else {
-        std::env::current_exe()
-    }
-}
-
-/// A session is a process group with no terminal. In a mere group, a program that asked for a
-/// password at the terminal would be stopped there, silently, until its deadline.
-pub(super) fn in_own_session(command: &mut Command) -> &mut Command {
-    // SAFETY: `setsid` is one system call, which is safe between fork and exec.
-    unsafe { command.pre_exec(|| Ok(process::setsid().map(drop)?)) }
+/// `lab` itself, under another name and in a process group of its own.
+pub(super) fn own_program(name: &str) -> io::Result<Command> {
+    // On Linux this still works after an upgrade has replaced the file.
+    let path = match cfg!(target_os = "linux") {
+        true => PathBuf::from("/proc/self/exe"),
+        false => std::env::current_exe()?,
+    };
+    let mut command = Command::new(path);
+    command.arg0(name).process_group(0);
+    Ok(command)
 }
 
 pub(super) fn group_exists(group: u32) -> bool {

@@ -1,5 +1,7 @@
 //! Mermaid flowcharts as SVG. The only user of merman.
 
+use std::sync::{Arc, LazyLock};
+
 use anyhow::{Context, Result, anyhow, bail};
 use merman::svg::SvgRenderOptions;
 use merman::{
@@ -37,9 +39,10 @@ const STYLE: &str = "\
 /// An inline SVG in the palette's colours. `id` must be unique in its page.
 pub(super) fn diagram(mermaid: &str, id: &str) -> Result<String> {
     let svg = lay_out(mermaid, id)?;
-    let whole = pattern(r#"(?s)^<svg [^>]*viewBox="([^ ]+ [^ ]+ ([^ ]+) [^ "]+)"[^>]*>(.*)$"#)?;
-    let parts = whole.captures(&svg).context("cannot draw this diagram")?;
-    let (_, [view_box, width, body]) = parts.extract();
+    let opening = pattern(r#"^<svg [^>]*viewBox="([^ ]+ [^ ]+ ([^ ]+) [^ "]+)"[^>]*>"#)?;
+    let parts = opening.captures(&svg).context("cannot draw this diagram")?;
+    let (tag, [view_box, width]) = parts.extract();
+    let body = &svg[tag.len()..];
     let width: f64 = width.parse()?;
     Ok(format!(
         "<svg id=\"{id}\" role=\"img\" aria-label=\"{}\" viewBox=\"{view_box}\" \
@@ -73,13 +76,13 @@ pub(super) fn standalone(mermaid: &str) -> Result<String> {
     Ok(svg.into_owned())
 }
 
-/// A book has a hundred diagrams.
-fn pattern(source: &str) -> Result<Regex, regex::Error> {
-    static COMPILED: Memo<Regex> = Memo::new();
-    COMPILED.get_or_make(source.into(), || Regex::new(source))
+/// A book has a hundred diagrams. A clone of a `Regex` would start again with an empty cache.
+fn pattern(source: &str) -> Result<Arc<Regex>, regex::Error> {
+    static COMPILED: Memo<Arc<Regex>> = Memo::new();
+    COMPILED.get_or_make(source.into(), || Regex::new(source).map(Arc::new))
 }
 
-fn lay_out(mermaid: &str, id: &str) -> Result<String> {
+static RENDERER: LazyLock<Renderer> = LazyLock::new(|| {
     let config = SourcePresentationConfig::from_value(json!({
         "theme": "base",
         "look": "classic",
@@ -88,6 +91,12 @@ fn lay_out(mermaid: &str, id: &str) -> Result<String> {
         "themeVariables": { "fontSize": "15px" },
         "flowchart": { "wrappingWidth": 260, "nodeSpacing": 24, "rankSpacing": 36, "padding": 13, "minNodeWidth": 0 },
     }));
+    Renderer::new()
+        .with_presentation_engine(MermaidEngine::new().with_site_config(config))
+        .with_parse_options(ParseOptions::strict())
+});
+
+fn lay_out(mermaid: &str, id: &str) -> Result<String> {
     let request = SvgRequest {
         options: SvgRenderOptions {
             diagram_id: Some(id.into()),
@@ -95,9 +104,7 @@ fn lay_out(mermaid: &str, id: &str) -> Result<String> {
         },
         ..Default::default()
     };
-    let output = Renderer::new()
-        .with_presentation_engine(MermaidEngine::new().with_site_config(config))
-        .with_parse_options(ParseOptions::strict())
+    let output = RENDERER
         .render(RenderRequest::svg(
             mermaid,
             OperationControl::new(),
@@ -132,23 +139,41 @@ fn slim(svg: &str) -> Result<String> {
     let unseen = ["style", "title", "filter", "linearGradient"];
     let unseen = unseen.map(|tag| format!("(?s)<{tag}.*?</{tag}>"));
     let lean = pattern(&unseen.join("|"))?.replace_all(svg, "");
-    let markers = pattern(r#"(?s)<marker id="([^"]*)".*?</marker>"#)?;
-    let lean = markers.replace_all(&lean, |marker: &Captures| {
-        let is_used = svg.contains(&format!("url(#{})", &marker[1]));
-        String::from(if is_used { &marker[0] } else { "" })
-    });
+    let lean = edit(&lean, r#"(?s)<marker id=".*?</marker>"#, |marker| {
+        let id = marker.split('"').nth(1).unwrap_or_default();
+        let is_used = svg.contains(&format!("url(#{id})"));
+        if is_used { marker } else { "" }.into()
+    })?;
 
     let idle = r##" (?:data-[a-zA-Z0-9-]+="[^"]*"|style=";?"|font-[a-z]+="normal"|(?:fill|stroke)="(?:#|hsl)[^"]*")"##;
     let idle = pattern(idle)?;
-    let fractions = pattern(r"([0-9]\.[0-9])[0-9]+")?;
     // Round shapes come as a hundred tiny curves, which look the same as straight lines.
     let curves = pattern(r" C[^,\x22]+, [^,\x22]+,")?;
-    let lean = pattern("<[^>]*>")?.replace_all(&lean, |tag: &Captures| {
-        let tag = idle.replace_all(&tag[0], "");
-        let tag = fractions.replace_all(&tag, "$1");
-        curves.replace_all(&tag, "").into_owned()
-    });
-    Ok(lean.into_owned())
+    edit(&lean, "<[^>]*>", |tag| {
+        to_one_decimal(&curves.replace_all(&idle.replace_all(tag, ""), ""))
+    })
+}
+
+/// Replaces each match. Capturing groups would take most of a diagram's time.
+fn edit(text: &str, wanted: &str, change: impl Fn(&str) -> String) -> Result<String> {
+    let (mut edited, mut copied) = (String::new(), 0);
+    for found in pattern(wanted)?.find_iter(text) {
+        edited += &text[copied..found.start()];
+        edited += &change(found.as_str());
+        copied = found.end();
+    }
+    Ok(edited + &text[copied..])
+}
+
+fn to_one_decimal(tag: &str) -> String {
+    let mut kept = String::with_capacity(tag.len());
+    for c in tag.chars() {
+        let has_decimal = matches!(kept.as_bytes(), [.., b'0'..=b'9', b'.', b'0'..=b'9']);
+        if !(has_decimal && c.is_ascii_digit()) {
+            kept.push(c);
+        }
+    }
+    kept
 }
 
 #[cfg(test)]

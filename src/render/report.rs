@@ -70,7 +70,7 @@ pub(crate) fn report_from(
     chapter_href: Option<&str>,
 ) -> Result<String> {
     let shown = most_telling(run);
-    let failed = || run.calls.values().filter(|call| call.failed());
+    let failed = || run.all_calls().filter(|call| call.failed());
     let room = &mut Room::new();
     let page = Report {
         run,
@@ -126,7 +126,7 @@ fn given(run: &Run) -> Option<String> {
 
 /// The calls that the page has room for, in order of their claim to it.
 fn most_telling(run: &Run) -> Vec<&Call> {
-    let mut calls: Vec<&Call> = run.calls.values().collect();
+    let mut calls: Vec<&Call> = run.all_calls().collect();
     calls.sort_by_key(|call| {
         let troubled = call.attempts.len() > 1 || (call.end.is_none() && !call.attempts.is_empty());
         (!call.failed(), !troubled, call.agent().is_none())

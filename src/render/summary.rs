@@ -24,7 +24,7 @@ pub(crate) fn summary(run: &Run) -> String {
         header.run
     )));
 
-    let failed = run.calls.values().filter_map(|call| {
+    let failed = run.all_calls().filter_map(|call| {
         let failure = call.failure().filter(|_| call.failed())?;
         let label = one_line(&call.label(), 60);
         Some(format!(

@@ -18,6 +18,8 @@ pub(super) const STACK_BYTES: usize = 8 << 20;
 const MEMORY_BYTES: usize = 512 << 20;
 /// Past the limit, room to build the error that names the line.
 const MEMORY_SLACK: usize = 16 << 20;
+/// Most scripts end before this, and so never pay for a search for cycles.
+const FIRST_COLLECTION_BYTES: usize = 4 << 20;
 pub(super) const MOST_EVENTS: usize = 1_000_000;
 
 #[derive(Debug, Clone, Copy)]
@@ -59,6 +61,7 @@ impl Guard {
     pub(super) fn runtime(self: &Rc<Self>) -> rquickjs::Result<Runtime> {
         let runtime = Runtime::new_with_alloc(Metered(self.clone()))?;
         runtime.set_max_stack_size(STACK_BYTES);
+        runtime.set_gc_threshold(FIRST_COLLECTION_BYTES);
         // SAFETY: the context is alive for the length of this call.
         let raw = Context::base(&runtime)?
             .with(|ctx| unsafe { qjs::JS_GetRuntime(ctx.as_raw().as_ptr()) });

@@ -60,7 +60,7 @@ impl Outbox {
                 let nested = match &*request {
                     Request::Agent(agent) => agent.schema.as_ref(),
                     Request::Ask(question) => question.default.as_ref(),
-                    Request::Workflow { input, .. } => Some(input),
+                    Request::Workflow { input, .. } => Some(&**input),
                     _ => None,
                 };
                 if nested.is_some_and(is_too_deep) {

@@ -155,7 +155,8 @@ const RUNS = [
         `const env = {};
         for (let i = 0; i < ${n}; i++) env["V" + i] = "hidden-" + (1e6 + i);
         await exec(["env"], { env }); return ${n};`,
-        ...["--allow=shell", "--agent-command=cat"],
+        "--allow=shell",
+        "--agent-command=cat",
       );
       const shown = lab.runFile("journal.jsonl").match(/hidden-\d{7}/g) ?? [];
       return { ...outcome, said: `${n - new Set(shown).size} masked` };
@@ -298,7 +299,8 @@ const TEXTS = [
         lab.script(
           `const { ${field}: text } = await exec(["sh", "-c", ${JSON.stringify(`${letters(n)} >&${stream}`)}]);
           return text.length > ${most} + 100 ? "uncut" : (text.match(/[^x]+.*/)?.[0] ?? text.length);`,
-          ...["--allow=shell", "--agent-command=cat"],
+          "--allow=shell",
+          "--agent-command=cat",
         ),
       past: /^0: .*left out/s,
     },

@@ -92,7 +92,7 @@ async fn check_scorer(
 
 /// On the simulator every command succeeds, so every answer would pass.
 fn check_commands(entrant: &Entrant, runs: &[Run], design: &Design) -> Result<()> {
-    let mut calls = runs.iter().flat_map(|run| run.calls.values());
+    let mut calls = runs.iter().flat_map(|run| run.all_calls());
     let runs_commands = calls.any(|call| matches!(*call.request, Request::Command(_)));
     ensure!(
         !runs_commands || design.evidence != Evidence::Simulated,

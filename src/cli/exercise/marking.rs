@@ -181,7 +181,7 @@ fn evidence(index: usize, run: &Run) -> Value {
         seen["endedAt"] = json!(call.end.as_ref().map(|end| end.at - run.started_at()));
         seen
     };
-    let calls = Vec::from_iter(run.calls.values().map(call));
+    let calls = Vec::from_iter(run.all_calls().map(call));
     json!({"mark": index, "result": run.result(), "error": run.error(), "calls": calls})
 }
 
@@ -190,7 +190,7 @@ fn transcript(run: &Run) -> Vec<String> {
     let line = |event: &Event| match event {
         Event::Log { message } => Some(format!("log: {}", one_line(message, 400))),
         Event::CallRequested { call, .. } => {
-            let call = run.calls.get(call)?;
+            let call = run.call(*call)?;
             let outcome = match (call.value(), call.failure()) {
                 (Some(Value::Null), _) => "done".into(),
                 (Some(Value::String(text)), _) => text.trim().replace('\n', " ↵ "),

@@ -49,7 +49,7 @@ struct Step {
 
 /// `folder` leads from the page to the run's report and journal.
 pub(crate) fn sample(run: &Run, folder: &str) -> Result<String> {
-    let calls = Vec::from_iter(run.calls.values().filter(|call| is_step(call)));
+    let calls = Vec::from_iter(run.all_calls().filter(|call| is_step(call)));
     let room = PROMPT_CHARS.min(ALL_PROMPTS_CHARS / calls.len().clamp(1, STEPS_SHOWN));
     let steps = calls.iter().take(STEPS_SHOWN).map(|call| step(call, room));
     let question = run.header.question.as_deref();

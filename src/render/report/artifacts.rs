@@ -23,7 +23,7 @@ pub(super) struct Artifact {
 
 pub(super) fn artifacts(run: &Run) -> Artifacts {
     let mut files: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for call in run.calls.values().filter(|call| call.succeeded()) {
+    for call in run.all_calls().filter(|call| call.succeeded()) {
         if let Request::WriteArtifact { name, text, append } = &*call.request {
             let pieces = files.entry(name).or_default();
             if !append {

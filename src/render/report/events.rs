@@ -33,7 +33,7 @@ pub(super) fn events(run: &Run) -> Events {
 }
 
 fn line(run: &Run, entry: &Entry) -> Line {
-    let named = |id: &CallId| format!("#{id} {}", run.calls.get(id).map(label).unwrap_or_default());
+    let named = |id: &CallId| format!("#{id} {}", run.call(*id).map(label).unwrap_or_default());
     let brief = |text: &str| one_line(text, MOST_CHARS);
     let (name, detail) = match &entry.event {
         Event::RunStarted(header) => ("run_started", brief(&header.script.name)),

@@ -82,7 +82,7 @@ pub(super) fn timeline(run: &Run, shown: &[&Call]) -> Timeline {
 
 /// The ids from the outermost workflow down to the call. In this order, children follow their parent.
 fn lineage(run: &Run, call: &Call) -> Vec<CallId> {
-    let ancestors = std::iter::successors(Some(call), |call| run.calls.get(&call.parent?));
+    let ancestors = std::iter::successors(Some(call), |call| run.call(call.parent?));
     let mut ids: Vec<CallId> = ancestors.take(MOST_DEPTH + 1).map(|call| call.id).collect();
     ids.reverse();
     ids

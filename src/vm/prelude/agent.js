@@ -14,9 +14,7 @@ async function consult(given, own, site, wantsRecord) {
   const name = optionalText(own.agentType ?? own.role);
   const options = name ? overPersona(await persona(name, site), own) : own;
   const request = { ...agentRequest(prompt, options), persona: name, record: wantsRecord };
-  if (setup.readsBudget && budget.remaining() === 0) {
-    throw errorAt(site, { code: "BUDGET_EXHAUSTED", message: "the token budget is spent" });
-  }
+  requireBudget(site);
   const isolated = options.isolation ? await isolate(prompt, request.label, site) : undefined;
   const worktree = isolated ?? site.worktree;
   const settled = await submit(request, { ...site, worktree }, options.signal);
@@ -26,23 +24,73 @@ async function consult(given, own, site, wantsRecord) {
   return { ...settled, request };
 }
 
+/** @param {Site} site */
+function requireBudget(site) {
+  if (setup.readsBudget && budget.remaining() === 0) {
+    throw errorAt(site, { code: "BUDGET_EXHAUSTED", message: "the token budget is spent" });
+  }
+}
+
 /**
+ * Not `async`, because a suspended function would double what a waiting call holds.
  * @param {unknown} prompt
  * @param {Options | null} [given]
  */
-async function agent(prompt, given) {
-  const options = defined(given);
-  const site = here(options);
-  const { value, error, request } = await consult(prompt, options, site, false);
-  if (!error) return value;
-  if (error.code === "RESULT_INVALID" && options.schemaOnInvalid === "null") return null;
+function agent(prompt, given) {
+  try {
+    const options = defined(given);
+    const site = here(options);
+    if ((options.agentType ?? options.role) || options.isolation || site.worktree !== undefined) {
+      return agentInSteps(prompt, options, site);
+    }
+    const request = agentRequest(requireText("agent(): the prompt", prompt), options);
+    requireBudget(site);
+    return submit(request, site, options.signal, true, conclusionOf(options, request));
+  } catch (error) {
+    return Promise.reject(error);
+  }
+}
+
+/**
+ * @param {unknown} prompt
+ * @param {Options} options
+ * @param {Site} site
+ */
+async function agentInSteps(prompt, options, site) {
+  const settled = await consult(prompt, options, site, false);
+  return conclusionOf(options, settled.request)(settled, site);
+}
+
+/**
+ * @param {string[]} codes The failures that give `null`. Any other throws.
+ * @returns {Waiter["conclude"]}
+ */
+function forgiving(codes) {
+  return ({ value, error }, site) => {
+    if (!error) return value;
+    return codes.includes(error.code) ? null : Promise.reject(errorAt(site, error));
+  };
+}
+
+const FORGIVES = {
+  nothing: forgiving([]),
+  misfits: forgiving(["RESULT_INVALID"]),
+  failures: forgiving(AGENT_FAILURES),
+  both: forgiving([...AGENT_FAILURES, "RESULT_INVALID"]),
+};
+
+/**
+ * @param {Options} options
+ * @param {Options} request
+ */
+function conclusionOf(options, request) {
   const { textFailureThrows, schemaFailureThrows } = setup.rules;
   const throws =
     "outputSchema" in options ||
     "role" in options ||
     (request.schema ? schemaFailureThrows : textFailureThrows);
-  if (AGENT_FAILURES.includes(error.code) && !throws) return null;
-  throw errorAt(site, error);
+  if (options.schemaOnInvalid === "null") return throws ? FORGIVES.misfits : FORGIVES.both;
+  return throws ? FORGIVES.nothing : FORGIVES.failures;
 }
 
 /**

@@ -1,8 +1,11 @@
-/** @type {Map<number, (outcome: Outcome) => void>} */
+/** @type {Map<number, Waiter>} */
 const awaited = new Map();
 
-/** @type {Set<number>} The awaited calls that keep the run open: all but the deadlines. */
-const holdingCalls = new Set();
+/** How many of the awaited calls keep the run open: all but the deadlines. */
+let holdingCalls = 0;
+
+/** @type {Site | undefined} The calls of a fan-out are made in one place, and share this. */
+let latestSite;
 
 /** @type {Moment} */
 let moment;
@@ -27,7 +30,12 @@ function send(message) {
  */
 function here(options) {
   const phase = optionalText(options?.phase) ?? currentPhase;
-  return { stack: new Error().stack ?? "", phase, worktree: currentWorktree };
+  const stack = new Error().stack ?? "";
+  const worktree = currentWorktree;
+  const site = latestSite;
+  if (site?.stack === stack && site.phase === phase && site.worktree === worktree) return site;
+  const line = Number(/(?<!<lab>|<input>):(\d+):\d+\)?$/m.exec(stack)?.[1]) || undefined;
+  return (latestSite = { stack, line, phase, worktree });
 }
 
 /**
@@ -49,30 +57,39 @@ function misuse(message, code = "INVALID_METADATA") {
 }
 
 /**
- * Makes one call of the host, and gives whatever came of it.
+ * Makes one call of the host. A script may have 100,000 waiting, so each holds on to little.
  * @param {object} request A `Request` of `journal/request.rs`.
  * @param {Site} site
  * @param {AbortSignal} [signal]
- * @returns {Promise<Settled>}
+ * @param {Waiter["conclude"]} [conclude] Without it, the promise gives whatever came of the call.
+ * @returns {Promise<any>}
  */
-function submit(request, { stack, phase, worktree }, signal, holdsRun = true) {
+function submit(request, site, signal, holdsRun = true, conclude = asItCame) {
   if (signal?.aborted) {
     const error = { code: "CANCELLED", message: "the call was cancelled" };
-    return Promise.resolve({ id: 0, error, record: null });
+    return Promise.resolve(conclude({ id: 0, error, record: null }, site));
   }
-  const line = Number(/(?<!<lab>|<input>):(\d+):\d+\)?$/m.exec(stack)?.[1]) || undefined;
+  const { line, phase, worktree } = site;
   const id = send({ call: { line, phase, worktree, request } });
+  const release = signal && cancelOnAbort(id, signal);
+  if (holdsRun && ++holdingCalls === 1) tendDeadlines();
+  return new Promise((resolve) => awaited.set(id, { resolve, conclude, site, release, holdsRun }));
+}
+
+/** @param {Settled} settled */
+function asItCame(settled) {
+  return settled;
+}
+
+/**
+ * @param {number} id
+ * @param {AbortSignal} signal
+ * @returns {() => void} Undoes it.
+ */
+function cancelOnAbort(id, signal) {
   const cancel = () => send({ cancel: id });
-  signal?.addEventListener("abort", cancel);
-  if (holdsRun && holdingCalls.add(id).size === 1) tendDeadlines();
-  return new Promise((resolve) => {
-    awaited.set(id, (outcome) => {
-      signal?.removeEventListener("abort", cancel);
-      // For what `keep` does not reach, such as code made by `eval`.
-      if (setup.followsWorktrees) currentWorktree = worktree;
-      resolve({ ...outcome, id, record: moment.record });
-    });
-  });
+  signal.addEventListener("abort", cancel);
+  return () => signal.removeEventListener("abort", cancel);
 }
 
 /**
@@ -95,10 +112,15 @@ async function call(request, options, site = here(options)) {
 function deliver(id, outcomeJson, momentJson) {
   moment = parse(momentJson);
   now = Math.max(now, moment.time);
-  const settle = awaited.get(id);
+  const waiter = awaited.get(id);
+  if (!waiter) return;
   awaited.delete(id);
-  holdingCalls.delete(id);
-  settle?.(parse(outcomeJson));
+  if (waiter.holdsRun) holdingCalls--;
+  waiter.release?.();
+  // For what `keep` does not reach, such as code made by `eval`.
+  if (setup.followsWorktrees) currentWorktree = waiter.site.worktree;
+  const { value, error } = parse(outcomeJson);
+  waiter.resolve(waiter.conclude({ value, error, id, record: moment.record }, waiter.site));
 }
 
 /**
@@ -130,7 +152,8 @@ function timeLimit(timeoutMs) {
 
 /** @param {Record<string, unknown> | undefined} env */
 function variables(env) {
-  const set = Object.entries(env ?? {}).filter(([, value]) => value !== undefined);
+  if (!env) return undefined;
+  const set = Object.entries(env).filter(([, value]) => value !== undefined);
   return Object.fromEntries(set.map(([name, value]) => [name, String(value)]));
 }
 

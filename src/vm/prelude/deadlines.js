@@ -21,7 +21,7 @@ function setDeadline(ms, fire) {
 
 /** Pauses them all while an ended script awaits nothing else. A callback may yet make a call. */
 function tendDeadlines() {
-  const isIdle = scriptState !== "running" && holdingCalls.size === 0;
+  const isIdle = scriptState !== "running" && holdingCalls === 0;
   for (const deadline of deadlines) {
     if (isIdle) {
       deadline.wait?.abort();

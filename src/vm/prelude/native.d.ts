@@ -76,8 +76,20 @@ interface CallRecord {
 /** Where and when a script made a call, kept for the steps that happen after an `await`. */
 interface Site {
   stack: string;
+  line: number | undefined;
   phase: string | undefined;
   worktree: string | undefined;
+}
+
+/** A call whose outcome has not come yet. */
+interface Waiter {
+  resolve(value: unknown): void;
+  /** What the call's promise is resolved with. */
+  conclude(settled: Settled, site: Site): unknown;
+  site: Site;
+  /** Stops listening to the call's signal. */
+  release: (() => void) | undefined;
+  holdsRun: boolean;
 }
 
 type Options = Record<string, any>;

@@ -1,4 +1,5 @@
 const EFFORTS = ["off", "minimal", "low", "medium", "high", "xhigh", "max"];
+const PLAIN_OPTIONS = ["label", "schema", "phase", "signal"];
 /** Options that only Pi understands. The host says once that it cannot honour them. */
 const PI_OPTIONS = [
   "skills",
@@ -19,7 +20,10 @@ const DEFAULT_MODELS = ["", "inherit", "default", "developer-model", "reviewer-m
  */
 function defined(options) {
   if (typeof (options ?? {}) !== "object") throw misuse("options must be an object");
-  return Object.fromEntries(Object.entries(options ?? {}).filter(([, v]) => v !== undefined));
+  /** @type {Options} */
+  const copy = { ...options };
+  for (const name in copy) if (copy[name] === undefined) delete copy[name];
+  return copy;
 }
 
 /**
@@ -33,20 +37,37 @@ function agentRequest(prompt, options) {
       `isolation: "${options.isolation}" is not supported. Use "worktree", or remove it`,
     );
   }
-  if (!["throw", "null"].includes(options.schemaOnInvalid ?? "throw")) {
-    throw misuse(`schemaOnInvalid is "throw" or "null", not ${stringify(options.schemaOnInvalid)}`);
+  const onInvalid = options.schemaOnInvalid ?? "throw";
+  if (onInvalid !== "throw" && onInvalid !== "null") {
+    throw misuse(`schemaOnInvalid is "throw" or "null", not ${stringify(onInvalid)}`);
   }
   const schema = options.schema ?? options.outputSchema ?? undefined;
-  const { model, effort } = chooseModel(options);
-  const excluded = names("excludeTools", options.excludeTools).map((tool) => `!${tool}`);
-  const hasEnv = Boolean(options.env || options.keys);
-  return {
+  const request = {
     kind: "agent",
     prompt,
     label: optionalText(options.label ?? options.name),
     schema,
     schema_retries:
       schema && count("schemaRetries", options.schemaRetries, setup.rules.schemaRetries),
+  };
+  return isPlain(options) ? request : { ...request, ...finerPoints(options) };
+}
+
+/**
+ * Working out the finer points takes most of a call's time, and most calls have none.
+ * @param {Options} options
+ */
+function isPlain(options) {
+  for (const name in options) if (!PLAIN_OPTIONS.includes(name)) return false;
+  return !setup.settings;
+}
+
+/** @param {Options} options */
+function finerPoints(options) {
+  const { model, effort } = chooseModel(options);
+  const excluded = names("excludeTools", options.excludeTools).map((tool) => `!${tool}`);
+  const hasEnv = Boolean(options.env || options.keys);
+  return {
     retries: count("retries", options.retries, 0),
     model,
     effort,

@@ -82,7 +82,7 @@ function start(body, setupJson, momentJson) {
 function resume(id, outcomeJson, momentJson) {
   deliver(id, outcomeJson, momentJson);
   releaseTimers();
-  if (holdingCalls.size === 0) tendDeadlines();
+  if (holdingCalls === 0) tendDeadlines();
 }
 
 /** @param {unknown} error */
