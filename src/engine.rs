@@ -163,7 +163,7 @@ impl<'a> Engine<'a> {
                 },
             ) => {
                 let record = &self.ledger.run.calls[&call];
-                if self.pool.reserve(call, stored, record.worktree.as_deref()) {
+                if self.pool.reserve(call, stored, record.worktree()) {
                     self.host.recall(record, &request);
                 } else {
                     self.requested.insert(call, request);

@@ -27,7 +27,7 @@ pub(super) fn of(run: &Run, node: Node) -> Pager {
 }
 
 pub(super) fn phase(run: &Run, call: u32) -> &str {
-    let phase = run.call(call).and_then(|call| call.phase.as_deref());
+    let phase = run.call(call).and_then(|call| call.phase());
     phase.unwrap_or_default()
 }
 

@@ -96,7 +96,11 @@ fn groups(run: &Run) -> Groups<'_> {
                 parent,
                 phase,
                 ..
-            } => (Node::Call(*call), *parent, phase.as_deref()),
+            } => (
+                Node::Call(*call),
+                *parent,
+                phase.as_deref().map(String::as_str),
+            ),
             Event::Log { .. } | Event::Notice { .. } => (Node::Note(index), None, None),
             _ => continue,
         };

@@ -101,7 +101,7 @@ impl Pool {
                     request,
                     worktree,
                     ..
-                } => requests.push((call, key(&request, worktree.as_deref()))),
+                } => requests.push((call, key(&request, worktree.as_deref().map(String::as_str)))),
                 Event::CallFinished {
                     call,
                     outcome,

@@ -105,7 +105,7 @@ fn place(call: &Call, run: &Run) -> Option<(Site, String)> {
     let line;
     let (kind, role) = match &*call.request {
         Request::Agent(agent) => {
-            let unlabelled = agent.persona.as_ref().or(call.phase.as_ref());
+            let unlabelled = agent.persona.as_ref().or(call.phase.as_deref());
             let unlabelled = unlabelled.filter(|_| agent.label.is_none());
             let role = unlabelled.map_or(agent.role(), String::as_str);
             (Kind::Agent, role)

@@ -45,7 +45,7 @@ impl Worktrees {
 
     /// The files that a call sees.
     pub(super) fn files(&mut self, call: &Call) -> Result<&mut Files, Failure> {
-        let Some(name) = &call.worktree else {
+        let Some(name) = call.worktree.as_deref() else {
             return Ok(&mut self.workspace);
         };
         let worktree = self.named(name);

@@ -30,10 +30,10 @@ pub(crate) enum Event {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         parent: Option<CallId>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        phase: Option<String>,
+        phase: Option<Arc<String>>,
         /// The worktree in which the call is made, by name.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        worktree: Option<String>,
+        worktree: Option<Arc<String>>,
         /// Where the script makes it. Replay does not compare this.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         line: Option<u32>,

@@ -42,8 +42,8 @@ pub(crate) struct Leg {
 pub(crate) struct Call {
     pub(crate) id: CallId,
     pub(crate) parent: Option<CallId>,
-    pub(crate) phase: Option<String>,
-    pub(crate) worktree: Option<String>,
+    pub(crate) phase: Option<Arc<String>>,
+    pub(crate) worktree: Option<Arc<String>>,
     pub(crate) line: Option<u32>,
     pub(crate) request: Arc<Request>,
     pub(crate) requested_at: Millis,
@@ -66,7 +66,7 @@ pub(crate) struct Attempt {
     /// An index into [`Run::legs`].
     pub(crate) leg: usize,
     /// Why it did not settle its call.
-    pub(crate) problem: Option<Failure>,
+    pub(crate) problem: Option<Box<Failure>>,
     pub(crate) trace: Option<Arc<Trace>>,
 }
 
@@ -219,7 +219,7 @@ impl Run {
         let last = self.call_mut(id)?.attempts.last_mut();
         if let Some(attempt) = last.filter(|last| last.ended_at.is_none() && last.leg == leg) {
             attempt.ended_at = Some(t);
-            attempt.problem = problem.cloned();
+            attempt.problem = problem.cloned().map(Box::new);
             attempt.trace = trace.clone();
         }
         if let Some(usage) = trace.as_ref().and_then(|trace| trace.usage) {
@@ -356,6 +356,14 @@ impl Leg {
 }
 
 impl Call {
+    pub(crate) fn phase(&self) -> Option<&str> {
+        self.phase.as_deref().map(String::as_str)
+    }
+
+    pub(crate) fn worktree(&self) -> Option<&str> {
+        self.worktree.as_deref().map(String::as_str)
+    }
+
     pub(crate) fn agent(&self) -> Option<&AgentRequest> {
         match &*self.request {
             Request::Agent(agent) => Some(agent),

@@ -151,7 +151,7 @@ type Edit<'a> = &'a dyn Fn(&mut String);
 fn edit_event(event: &mut Event, edit: Edit) {
     match event {
         Event::CallRequested { phase, request, .. } => {
-            phase.iter_mut().for_each(edit);
+            phase.iter_mut().map(Arc::make_mut).for_each(edit);
             edit_request(Arc::make_mut(request), edit);
         }
         Event::Phase { title: text }

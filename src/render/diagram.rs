@@ -26,6 +26,7 @@ const STYLE: &str = "\
     & .node :is(rect,circle,ellipse,polygon,path,line){fill:var(--accent-wash);stroke:var(--accent)}\
     & .node>rect:not([rx]){rx:4px}\
     & .node .outer-path path,& .node polygon{fill:var(--paper-raised);stroke:var(--rule-strong)}\
+    & .node.terminal>rect{fill:var(--paper-raised);stroke:var(--rule-strong);rx:20px;ry:20px}\
     & .node.many .outer-path path{fill:var(--accent-wash);stroke:var(--accent)}\
     & .cluster>rect{fill:none;stroke:var(--rule-strong);stroke-dasharray:3;rx:6px}\
     & .flowchart-link{fill:none;stroke:var(--ink-faint)}\

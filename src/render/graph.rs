@@ -60,9 +60,13 @@ pub(crate) fn text(graph: &Graph) -> String {
     lines.join("\n")
 }
 
+/// The ends are rounded boxes, since a stadium is drawn as a hundred curves, and slowly.
 pub(crate) fn mermaid(graph: &Graph) -> String {
     let direction = if graph.steps.len() <= 3 { "LR" } else { "TD" };
-    let mut lines = vec![format!("flowchart {direction}"), "input([input])".into()];
+    let mut lines = vec![
+        format!("flowchart {direction}"),
+        "input(input):::terminal".into(),
+    ];
     for (index, step) in graph.steps.iter().enumerate() {
         let within = step.workflow.as_deref().map(plain);
         let within = within.map_or(String::new(), |name| format!("<br>in {name}"));
@@ -77,7 +81,7 @@ pub(crate) fn mermaid(graph: &Graph) -> String {
         });
     }
     if graph.edges.iter().any(|edge| edge.to.is_none()) {
-        lines.push("result([result])".into());
+        lines.push("result(result):::terminal".into());
     }
     let id = |step: Option<usize>, end: &str| step.map_or(end.into(), |index| format!("s{index}"));
     lines.extend(graph.edges.iter().map(|&Edge { from, to, is_loop }| {

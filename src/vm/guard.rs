@@ -5,6 +5,7 @@
 
 use std::cell::Cell;
 use std::fmt;
+use std::ptr::NonNull;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -49,6 +50,7 @@ impl fmt::Display for Limit {
 
 #[derive(Default)]
 pub(super) struct Guard {
+    raw: Cell<Option<NonNull<qjs::JSRuntime>>>,
     deadline: Cell<Duration>,
     heap_bytes: Cell<usize>,
     /// Held outside QuickJS until the step ends, but the script's doing all the same.
@@ -62,24 +64,30 @@ impl Guard {
         let runtime = Runtime::new_with_alloc(Metered(self.clone()))?;
         runtime.set_max_stack_size(STACK_BYTES);
         runtime.set_gc_threshold(FIRST_COLLECTION_BYTES);
-        // SAFETY: the context is alive for the length of this call.
-        let raw = Context::base(&runtime)?
-            .with(|ctx| unsafe { qjs::JS_GetRuntime(ctx.as_raw().as_ptr()) });
         let guard = self.clone();
         let mut interrupted = false;
         runtime.set_interrupt_handler(Some(Box::new(move || {
             if thread_cpu() > guard.deadline.get() {
                 guard.pass(Limit::Cpu);
             }
-            if interrupted {
+            if interrupted && let Some(raw) = guard.raw.get() {
                 // A promise's executor swallowed the interrupt. With no stack, no other can start.
                 // SAFETY: only this runtime calls its handler, so it is alive.
-                unsafe { qjs::JS_SetMaxStackSize(raw, 1) };
+                unsafe { qjs::JS_SetMaxStackSize(raw.as_ptr(), 1) };
             }
             interrupted = guard.passed().is_some();
             interrupted
         })));
         Ok(runtime)
+    }
+
+    /// A context in that runtime. Only a context tells the runtime's address.
+    pub(super) fn context(&self, runtime: &Runtime) -> rquickjs::Result<Context> {
+        let context = Context::full(runtime)?;
+        // SAFETY: the context is alive for the length of this call.
+        let raw = context.with(|ctx| unsafe { qjs::JS_GetRuntime(ctx.as_raw().as_ptr()) });
+        self.raw.set(NonNull::new(raw));
+        Ok(context)
     }
 
     pub(super) fn begin_step(&self) {

@@ -173,7 +173,7 @@ impl Machine {
     }
 
     fn new_context(&self, file: &str) -> Result<Context, Failure> {
-        let context = Context::full(&self.runtime);
+        let context = self.guard.context(&self.runtime);
         context.map_err(|error| Failure::new(Code::ScriptLimit, format!("{file}: {error}")))
     }
 

@@ -15,8 +15,8 @@ pub(super) type ScriptId = Option<CallId>;
 #[serde(rename_all = "snake_case")]
 enum Message {
     Call {
-        phase: Option<String>,
-        worktree: Option<String>,
+        phase: Option<Arc<String>>,
+        worktree: Option<Arc<String>>,
         line: Option<u32>,
         request: Arc<Request>,
     },

@@ -86,8 +86,8 @@ fn card(run: &Run, call: &Call, room: &mut Room) -> Card {
         failure: call.failure().map(|failure| problem(failure, room)),
         borrowed: call.end.as_ref().and_then(|end| end.reused?.call),
     };
-    card.note("phase", call.phase.as_ref());
-    card.note("worktree", call.worktree.as_ref());
+    card.note("phase", call.phase());
+    card.note("worktree", call.worktree());
     card.note(
         "persona",
         call.agent().and_then(|agent| agent.persona.as_ref()),
@@ -235,7 +235,7 @@ fn attempt_card(run: &Run, call: &Call, attempt: &Attempt, room: &mut Room) -> A
             .sum(),
     );
     let state = State::of_attempt(run, call, attempt);
-    let cause = attempt.problem.as_ref().or(call.failure());
+    let cause = attempt.problem.as_deref().or(call.failure());
     let was_invalid = cause.is_some_and(|cause| cause.code == Code::ResultInvalid);
     let title = if was_invalid { "Rejected" } else { "Output" };
     AttemptCard {

@@ -46,7 +46,7 @@ pub(super) fn timeline(run: &Run, shown: &[&Call]) -> Timeline {
     nested.sort_by(|a, b| a.0.cmp(&b.0));
     let mut phase = None;
     let rows = nested.into_iter().map(|(lineage, call)| {
-        let is_new_phase = std::mem::replace(&mut phase, call.phase.as_ref()) != phase;
+        let is_new_phase = std::mem::replace(&mut phase, call.phase()) != phase;
         let traces = call
             .attempts
             .iter()
@@ -54,7 +54,7 @@ pub(super) fn timeline(run: &Run, shown: &[&Call]) -> Timeline {
         let tools: usize = traces.map(|trace| trace.tools.len()).sum();
         Row {
             id: call.id,
-            phase: is_new_phase.then(|| one_line(phase.map_or("No phase", String::as_str), 80)),
+            phase: is_new_phase.then(|| one_line(phase.unwrap_or("No phase"), 80)),
             depth: lineage.len() - 1,
             label: calls::label(call),
             is_agent: call.agent().is_some(),

@@ -1,7 +1,10 @@
 /** @type {Map<number, Waiter>} */
 const awaited = new Map();
 
-/** How many of the awaited calls keep the run open: all but the deadlines. */
+/** @type {Set<number>} The awaited calls that do not keep the run open: the deadlines. */
+const idleCalls = new Set();
+
+/** How many others there are. */
 let holdingCalls = 0;
 
 /** @type {Site | undefined} The calls of a fan-out are made in one place, and share this. */
@@ -72,8 +75,9 @@ function submit(request, site, signal, holdsRun = true, conclude = asItCame) {
   const { line, phase, worktree } = site;
   const id = send({ call: { line, phase, worktree, request } });
   const release = signal && cancelOnAbort(id, signal);
-  if (holdsRun && ++holdingCalls === 1) tendDeadlines();
-  return new Promise((resolve) => awaited.set(id, { resolve, conclude, site, release, holdsRun }));
+  if (!holdsRun) idleCalls.add(id);
+  else if (++holdingCalls === 1) tendDeadlines();
+  return new Promise((resolve) => awaited.set(id, { resolve, conclude, site, release }));
 }
 
 /** @param {Settled} settled */
@@ -115,7 +119,7 @@ function deliver(id, outcomeJson, momentJson) {
   const waiter = awaited.get(id);
   if (!waiter) return;
   awaited.delete(id);
-  if (waiter.holdsRun) holdingCalls--;
+  if (!idleCalls.delete(id)) holdingCalls--;
   waiter.release?.();
   // For what `keep` does not reach, such as code made by `eval`.
   if (setup.followsWorktrees) currentWorktree = waiter.site.worktree;

@@ -15,6 +15,15 @@ function requireList(what, items) {
 }
 
 /**
+ * Whether `limit` would hold any of the items back.
+ * @param {unknown} limit
+ * @param {unknown[]} items
+ */
+function isLimit(limit, items) {
+  return Number(limit) >= 1 && Math.floor(Number(limit)) < items.length;
+}
+
+/**
  * Does `work` for each item, at most `limit` at a time, and keeps the results in order.
  * @template T
  * @param {any[]} items
@@ -23,8 +32,7 @@ function requireList(what, items) {
  * @returns {Promise<T[]>}
  */
 async function mapLimited(items, limit, work) {
-  const workers = Math.floor(Number(limit));
-  if (!(workers >= 1 && workers < items.length)) return Promise.all(items.map(work));
+  if (!isLimit(limit, items)) return Promise.all(items.map(work));
   /** @type {T[]} */
   const results = [];
   let next = 0;
@@ -34,7 +42,7 @@ async function mapLimited(items, limit, work) {
       results[index] = await keep(work(items[index], index));
     }
   };
-  await Promise.all(Array.from({ length: workers }, worker));
+  await Promise.all(Array.from({ length: Math.floor(Number(limit)) }, worker));
   return results;
 }
 
@@ -61,12 +69,43 @@ async function parallel(tasks, options) {
   if (bad >= 0) {
     throw misuse(`parallel(): item ${bad} is not a function. Write () => agent(...)`);
   }
+  /** @param {any} task */
+  const begin = (task) => (typeof task === "function" ? task() : task);
+  if (!isLimit(options?.concurrency, list)) return gather(list, begin);
   return mapLimited(list, options?.concurrency, async (task, index) => {
     try {
-      return await keep(typeof task === "function" ? task() : task);
+      return await keep(begin(task));
     } catch (error) {
       return swallow("parallel", index, error);
     }
+  });
+}
+
+/**
+ * Begins them all. With an `async` function for each, a large fan-out would hold twice as much.
+ * @param {any[]} tasks
+ * @param {(task: any) => unknown} begin
+ * @returns {Promise<unknown[]>}
+ */
+function gather(tasks, begin) {
+  return new Promise((resolve) => {
+    const results = tasks.map(() => /** @type {unknown} */ (null));
+    let left = tasks.length;
+    /** @type {(index: number, value: unknown) => void} */
+    const put = (index, value) => {
+      results[index] = value;
+      if (--left === 0) resolve(results);
+    };
+    if (left === 0) resolve(results);
+    tasks.forEach((task, index) => {
+      /** @param {unknown} error */
+      const drop = (error) => put(index, swallow("parallel", index, error));
+      try {
+        then.call(Promise.resolve(begin(task)), (value) => put(index, value), drop);
+      } catch (error) {
+        drop(error);
+      }
+    });
   });
 }
 

@@ -89,7 +89,6 @@ interface Waiter {
   site: Site;
   /** Stops listening to the call's signal. */
   release: (() => void) | undefined;
-  holdsRun: boolean;
 }
 
 type Options = Record<string, any>;
