@@ -231,13 +231,15 @@ fn execute(command: Command, common: &Common, bundle: Bundle) -> ExitCode {
         Command::Run(_) | Command::Resume(_) | Command::View(_)
     );
     let exit = dispatch(command, common, bundle).unwrap_or_else(|error| {
-        output::error(&format!("{error:#}"));
+        let message = output::explained(&error);
+        output::error(&message);
         if common.json && describes_a_run {
-            outcome::print_refusal(&format!("{error:#}"));
+            outcome::print_refusal(&message);
         }
         Exit::BadInput
     });
-    ExitCode::from(exit as u8)
+    let is_lost = matches!(exit, Exit::Done) && output::has_lost_data();
+    ExitCode::from(if is_lost { Exit::Failed } else { exit } as u8)
 }
 
 fn dispatch(command: Command, common: &Common, bundle: Bundle) -> Result<Exit> {

@@ -38,6 +38,12 @@ pub(crate) fn one_line(text: &str, most: usize) -> String {
     clip(&words.join(" "), most).into_owned()
 }
 
+/// With spaces after it, to fill that many of a terminal's columns. A Chinese character takes two.
+pub(crate) fn padded(text: &str, columns: usize) -> String {
+    let missing = columns.saturating_sub(textwrap::core::display_width(text));
+    format!("{text}{:missing$}", "")
+}
+
 /// A string as it is, anything else as indented JSON.
 pub(crate) fn show(value: &Value) -> Cow<'_, str> {
     match value {

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use serde_json::Value;
+use serde::Deserialize;
 
 use crate::journal::MAX_TEXT_BYTES;
 
@@ -34,7 +34,7 @@ pub(crate) fn read_from(source: impl Read, name: &str) -> Result<String> {
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-pub(crate) fn parse_json(text: &str, name: &str) -> Result<Value> {
+pub(crate) fn parse_json<'a, T: Deserialize<'a>>(text: &'a str, name: &str) -> Result<T> {
     serde_json::from_str(text).map_err(|error| {
         let message = error.to_string();
         let problem = message.split(" at line ").next().unwrap_or_default();

@@ -74,7 +74,7 @@ impl Workspace {
             .and_then(|cwd| fs::read_dir(&cwd).map(|_| cwd))
             .with_context(|| {
                 format!(
-                    "cannot work in {}. Name a folder that exists with --cwd",
+                    "cannot work in `{}`. Name a folder that exists with --cwd",
                     cwd.display()
                 )
             })?;
@@ -147,12 +147,7 @@ impl Workspace {
                 fs::write(ignore, "*\n")
             }
         };
-        make().with_context(|| {
-            format!(
-                "cannot write {}. Work in a folder that you can write to, or name one with --cwd",
-                lab.display()
-            )
-        })?;
+        make().with_context(|| format!("cannot write {}", lab.display()))?;
         Ok(lab)
     }
 }

@@ -65,12 +65,20 @@ impl Dialect for Cursor {
     }
 }
 
+/// Most tools come under a key like `readToolCall`. The rest are a `function`, with no result.
 fn note_tool(event: &Value, story: &mut Story) {
+    let (id, function) = (&event["call_id"], &event["tool_call"]["function"]);
     let mut fields = event["tool_call"].as_object().into_iter().flatten();
     let named = fields.find_map(|(key, call)| Some((key.strip_suffix("ToolCall")?, call)));
-    let (name, call) = named.unwrap_or(("tool", &Value::Null));
-    match text(&event["subtype"]) {
-        "started" => story.tool_began(&event["call_id"], name, &call["args"]),
-        _ => story.tool_ended(&event["call_id"], call["result"].get("success").is_none()),
+    match (text(&event["subtype"]), named) {
+        ("started", Some((name, call))) => story.tool_began(id, name, &call["args"]),
+        ("started", None) => {
+            let input = serde_json::from_str(text(&function["arguments"])).unwrap_or_default();
+            story.tool_began(id, function["name"].as_str().unwrap_or("tool"), &input);
+        }
+        (_, named) => {
+            let failed = named.is_some_and(|(_, call)| call["result"].get("success").is_none());
+            story.tool_ended(id, failed);
+        }
     }
 }

@@ -1,16 +1,19 @@
-//! Task files, as JSON Lines or CSV.
+//! Task files, as JSON Lines, a JSON list or CSV.
 
 use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use crate::journal::is_too_deep;
 use crate::text::position;
+use crate::typed_file;
 
 const INPUT_NAMES: [&str; 4] = ["input", "question", "prompt", "task"];
 const TARGET_NAMES: [&str; 3] = ["target", "answer", "expected"];
+const MOST_TITLE_ROWS: usize = 10;
 
 /// A recorded reply. `None` is a call that failed.
 pub(crate) type Sample = Option<String>;
@@ -50,6 +53,7 @@ pub(crate) fn read_tasks(text: &str, name: &str) -> Result<Vec<Task>> {
     let lowered = name.to_lowercase();
     let rows = match [".csv", ".tsv"].iter().any(|end| lowered.ends_with(end)) {
         true => table_rows(text, name)?,
+        false if text.trim_start().starts_with('[') => list_rows(text, name)?,
         false => json_rows(text, name)?,
     };
     let (mut tasks, mut lines) = (Vec::new(), HashMap::new());
@@ -80,7 +84,7 @@ fn json_rows(text: &str, name: &str) -> Result<Vec<(usize, Row)>> {
             let message = error.to_string();
             anyhow!(
                 "{name}:{number}:{}: {}\nWrite each task as a JSON object on a line of its own, with \
-                 no brackets around them or commas between. For a table, name the file .csv",
+                 no commas between, or put them all in one list. For a table, name the file .csv",
                 error.column().max(1),
                 message.split(" at line ").next().unwrap_or_default()
             )
@@ -91,36 +95,69 @@ fn json_rows(text: &str, name: &str) -> Result<Vec<(usize, Row)>> {
     filled.map(row).collect()
 }
 
-fn table_rows(text: &str, name: &str) -> Result<Vec<(usize, Row)>> {
-    let records = |delimiter| {
-        let mut builder = csv::ReaderBuilder::new();
-        builder.delimiter(delimiter).has_headers(false);
-        let builder = builder.flexible(true).trim(csv::Trim::All);
-        let records = builder.from_reader(text.as_bytes()).into_records();
-        records
-            .flatten()
-            .filter(|r| r.iter().any(|c| !c.is_empty()))
+fn list_rows(text: &str, name: &str) -> Result<Vec<(usize, Row)>> {
+    let items: Vec<&RawValue> = typed_file::parse_json(text, name)?;
+    let (mut line, mut counted) = (1, 0);
+    let row = |item: &RawValue| {
+        let start = item.get().as_ptr().addr() - text.as_ptr().addr();
+        line += text[counted..start].matches('\n').count();
+        counted = start;
+        let object: Map<_, _> = serde_json::from_str(item.get()).map_err(|_| {
+            anyhow!(
+                r#"{name}:{line}: each task is an object: {{"input": "2 + 2?", "target": "4"}}"#
+            )
+        })?;
+        Ok((line, object.into_iter().collect()))
     };
+    items.into_iter().map(row).collect()
+}
+
+/// Below a title, it takes two known names to make a row the head.
+fn is_head(index: usize, record: &csv::StringRecord) -> bool {
+    let has = |names: &[&str]| {
+        record
+            .iter()
+            .any(|cell| names.contains(&&*cell.to_lowercase()))
+    };
+    has(&INPUT_NAMES) && (index == 0 || has(&TARGET_NAMES) || has(&["id"]))
+}
+
+/// Those that are not blank.
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = csv::StringRecord> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false);
+    let builder = builder.flexible(true).trim(csv::Trim::All);
+    let records = builder.from_reader(text.as_bytes()).into_records();
+    records
+        .flatten()
+        .filter(|record| record.iter().any(|cell| !cell.is_empty()))
+}
+
+/// Whether the one record in `text` would swallow a row that came after it.
+fn has_open_quote(text: &str, delimiter: u8) -> bool {
+    records(&format!("{text}\nrow"), delimiter).count() == 1
+}
+
+fn table_rows(text: &str, name: &str) -> Result<Vec<(usize, Row)>> {
     // A spreadsheet's separator depends on its user's country.
     let found = [b',', b';', b'\t'].into_iter().find_map(|delimiter| {
-        let mut records = records(delimiter);
-        let head = records.find(|record| !record[0].starts_with("sep="))?;
-        let has_input = (head.iter()).any(|cell| INPUT_NAMES.contains(&&*cell.to_lowercase()));
-        has_input.then_some((head, records))
+        let mut records = records(text, delimiter).peekable();
+        records.next_if(|record| record[0].starts_with("sep="));
+        let mut opening = records.by_ref().take(MOST_TITLE_ROWS + 1).enumerate();
+        let (_, head) = opening.find(|(index, record)| is_head(*index, record))?;
+        Some((delimiter, head, records))
     });
-    let Some((head, records)) = found else {
+    let Some((delimiter, head, mut records)) = found else {
         bail!("{name}:1: the first row must name the columns, like: id,input,target");
     };
-    let (mut rows, mut records) = (Vec::new(), records.peekable());
+    let mut rows = Vec::new();
     while let Some(record) = records.next() {
         let (start, line) = (record.position()).map_or((0, 1), |at| (at.byte(), at.line()));
         // A record's position is before any blank lines above it.
         let rest = &text[start as usize..];
         let line = line as usize + position(rest, rest.len() - rest.trim_start().len()).0 - 1;
-        let is_open =
-            || record.iter().any(|cell| cell.contains('\n')) && rest.matches('"').count() % 2 == 1;
         ensure!(
-            records.peek().is_some() || !is_open(),
+            records.peek().is_some() || !has_open_quote(rest, delimiter),
             "{name}:{line}: a quote opens here and never closes. Close it, or write it twice: \"\""
         );
         ensure!(
@@ -204,6 +241,11 @@ mod tests {
         for (text, name) in [
             ("input,target\n\"a, b\",1\nc,2\n", "t.csv"),
             ("\n Question ;ANSWER;;\na, b;1;;\n;;;\n\nc; 2\n", "T.CSV"),
+            ("Week 1;\nBy: me\n\ninput;target\na, b;1\nc;2", "t.csv"),
+            (
+                "[\n {\"input\":\"a, b\",\n  \"target\":\"1\"}, {\"input\":\"c\",\"target\":\"2\"}]",
+                "t.json",
+            ),
             ("sep=;\ninput;target\na, b;1\nc;2", "t.csv"),
             ("notes\tInput\tExpected\nx\ta, b\t1\n\tc\t2", "t.tsv"),
             (
@@ -219,7 +261,11 @@ mod tests {
     fn a_bad_row_is_named_by_its_line() {
         for (text, name, expected) in [
             ("{\"input\":\"a\"}\n\n{\"input\":", "t", "t:3:9: EOF"),
-            ("[{\"input\":\"a\"}]", "t", "no brackets"),
+            (
+                "[{\"input\":\"a\"},\n 4]",
+                "t",
+                "t:2: each task is an object",
+            ),
             ("{\"target\":1}", "t", "t:1: this task needs an `input`"),
             (
                 "{\"input\":\"a\",\"samples\":\"x\"}",
@@ -235,6 +281,11 @@ mod tests {
             ),
             (
                 "input,target\n\"a,1\nb,2",
+                "t.csv",
+                "t.csv:2: a quote opens",
+            ),
+            (
+                "input,target\n2\" nail,\"1\nb,2",
                 "t.csv",
                 "t.csv:2: a quote opens",
             ),

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use super::Sample;
 use super::tree::{self, Tree};
-use crate::text::did_you_mean;
+use crate::text::{did_you_mean, position};
+use crate::typed_file;
 
 pub(super) struct Sources {
     pub(super) config: Source,
@@ -98,17 +99,13 @@ impl Sources {
 
 impl Source {
     pub(super) fn decode(file: String, bytes: &[u8]) -> Result<Self> {
-        let text = str::from_utf8(bytes).map_err(|error| {
-            let line = line_at(bytes, error.valid_up_to());
-            anyhow!("{file}:{line}: this is not UTF-8 text. Save the file as UTF-8")
-        })?;
-        let text = clean(text);
+        let text = typed_file::read_from(bytes, &file)?;
         Ok(Self { file, text })
     }
 
     /// `file:line` for a byte offset.
     pub(super) fn place(&self, offset: usize) -> String {
-        format!("{}:{}", self.file, line_at(self.text.as_bytes(), offset))
+        format!("{}:{}", self.file, position(&self.text, offset).0)
     }
 
     /// The Markdown, parsed with those of mdBook's extensions that change what a block is.
@@ -132,11 +129,6 @@ impl Source {
 /// Without a byte order mark or carriage returns.
 pub(super) fn clean(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
-}
-
-fn line_at(bytes: &[u8], offset: usize) -> usize {
-    let before = bytes.iter().take(offset);
-    1 + before.filter(|byte| **byte == b'\n').count()
 }
 
 /// Type declarations, and what editors and file managers leave behind, are not part of the book.

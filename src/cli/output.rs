@@ -1,18 +1,21 @@
 //! Writing to the terminal. A closed pipe is no error, and no text can smuggle in a control code.
 
-use std::io::{IsTerminal, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
 
 use crate::journal::Status;
-use crate::text::printable;
+use crate::text::{padded, printable};
 
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();
 pub(super) const GOOD: Style = AnsiColor::Green.on_default();
 pub(super) const BAD: Style = AnsiColor::Red.on_default();
 pub(super) const NOTICE: Style = AnsiColor::Yellow.on_default();
+
+static HAS_LOST_DATA: AtomicBool = AtomicBool::new(false);
 
 /// A result or a listing, on standard output. A pipe gets it exactly as it is.
 pub(super) fn data(text: &str) {
@@ -23,9 +26,21 @@ pub(super) fn data(text: &str) {
         text
     };
     let newline = if text.ends_with('\n') { "" } else { "\n" };
-    write!(stdout, "{text}{newline}")
-        .and_then(|()| stdout.flush())
-        .ok();
+    let written = write!(stdout, "{text}{newline}").and_then(|()| stdout.flush());
+    if let Some(problem) = written
+        .err()
+        .filter(|it| it.kind() != ErrorKind::BrokenPipe)
+        && !HAS_LOST_DATA.swap(true, Ordering::Relaxed)
+    {
+        error(&format!(
+            "cannot write to standard output: {problem}. Send it somewhere else"
+        ));
+    }
+}
+
+/// Whether something that was meant for standard output did not get there.
+pub(super) fn has_lost_data() -> bool {
+    HAS_LOST_DATA.load(Ordering::Relaxed)
 }
 
 pub(super) fn json(value: &impl serde::Serialize) {
@@ -60,6 +75,24 @@ pub(super) fn error(message: &str) {
     ));
 }
 
+/// An error with its causes, and with the way out if the file system is what refused.
+pub(super) fn explained(error: &anyhow::Error) -> String {
+    let refusal = error
+        .chain()
+        .find_map(|cause| cause.downcast_ref::<io::Error>());
+    let way_out = match refusal.map(io::Error::kind) {
+        Some(ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem) => {
+            "\nChange its permissions, or work in a folder that you can write to, with --cwd"
+        }
+        Some(ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => "\nMake room on that disk",
+        Some(ErrorKind::AlreadyExists | ErrorKind::NotADirectory) => {
+            "\nMove whatever is in its way"
+        }
+        _ => "",
+    };
+    format!("{error:#}{way_out}")
+}
+
 pub(super) fn warning(message: &str) {
     say(&format!(
         "{} {}",
@@ -80,7 +113,7 @@ pub(super) fn status_style(status: Status) -> Style {
 pub(super) fn table<const N: usize>(rows: &[[String; N]]) -> String {
     let width = |column: usize| {
         rows.iter()
-            .map(|row| row[column].chars().count())
+            .map(|row| textwrap::core::display_width(&row[column]))
             .max()
             .unwrap_or(0)
     };
@@ -89,7 +122,7 @@ pub(super) fn table<const N: usize>(rows: &[[String; N]]) -> String {
         let cells = row
             .iter()
             .zip(widths)
-            .map(|(cell, width)| format!("{cell:width$}  "));
+            .map(|(cell, width)| padded(cell, width + 2));
         printable(cells.collect::<String>().trim_end()) + "\n"
     };
     rows.iter().map(line).collect()

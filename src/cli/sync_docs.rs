@@ -53,7 +53,7 @@ fn sync(options: &Options, context: &Context) -> Result<Exit> {
     let differences = match synced {
         Ok(differences) => differences,
         Err(error) => {
-            output::error(&format!("{error:#}"));
+            output::error(&output::explained(&error));
             return Ok(Exit::Failed);
         }
     };

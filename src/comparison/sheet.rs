@@ -1,10 +1,11 @@
 //! A comparison laid out for a terminal of 80 columns.
 
 use serde_json::Value;
+use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};
 
 use super::{CallPair, Calls, Comparison, Difference, Side, SourceDiff};
 use crate::journal::Evidence;
-use crate::text::{clip, dollars, duration, plural, printable};
+use crate::text::{clip, dollars, duration, padded, plural, printable};
 
 const NAME_WIDTH: usize = 16;
 const CELL_WIDTH: usize = 30;
@@ -249,7 +250,11 @@ fn row(name: &str, cells: [String; 2]) -> String {
     let line = |n: usize| {
         let [name, a, b] = [&names, &a, &b].map(|lines| lines.get(n).map_or("", String::as_str));
         let name = " ".repeat(indent) + name;
-        let line = format!("{name:NAME_WIDTH$}  {a:CELL_WIDTH$}  {b}");
+        let line = format!(
+            "{}  {}  {b}",
+            padded(&name, NAME_WIDTH),
+            padded(a, CELL_WIDTH)
+        );
         format!("{}\n", line.trim_end())
     };
     (0..names.len().max(a.len()).max(b.len()))
@@ -263,17 +268,14 @@ fn flat(text: &str) -> String {
 }
 
 fn wrap(text: &str, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in clip(&flat(text), MOST_CHARS_IN_A_CELL).split(' ') {
-        for piece in Vec::from_iter(word.chars()).chunks(width) {
-            match lines.last_mut() {
-                Some(line) if line.chars().count() + 1 + piece.len() <= width => {
-                    line.push(' ');
-                    line.extend(piece);
-                }
-                _ => lines.push(piece.iter().collect()),
-            }
-        }
-    }
-    lines
+    let options = textwrap::Options::new(width)
+        .word_separator(WordSeparator::AsciiSpace)
+        .word_splitter(WordSplitter::NoHyphenation)
+        .wrap_algorithm(WrapAlgorithm::FirstFit);
+    let text = flat(text);
+    let text = clip(&text, MOST_CHARS_IN_A_CELL);
+    textwrap::wrap(&text, options)
+        .into_iter()
+        .map(Into::into)
+        .collect()
 }

@@ -37,7 +37,7 @@ const WORDS: &[&str] = &[
 fn assert_lines_stay(scaffold: &Scaffold) {
     let without_additions = |line: &str| {
         let unwrapped = line.replace("__keepEach", "").replace("__keep", "");
-        unwrapped.replace([' ', '(', ')'], "")
+        unwrapped.replace([' ', '(', ')', ';'], "")
     };
     let code = scaffold.body.split("\n;return __enter(").next().unwrap();
     let [before, after] = [&*scaffold.source, code].map(|text| Vec::from_iter(text.split('\n')));

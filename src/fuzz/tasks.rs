@@ -26,8 +26,8 @@ fn checked(input: &[u8], name: &str) -> Option<Vec<Task>> {
     let ids = HashSet::<_>::from_iter(tasks.iter().map(|task| &task.id));
     assert_eq!(ids.len(), tasks.len(), "an id is shared");
     assert!(
-        tasks.is_sorted_by(|a, b| a.line < b.line),
-        "a line is shared"
+        tasks.is_sorted_by(|a, b| a.line <= b.line),
+        "the lines are out of order"
     );
 
     let text = typed_file::read_from(input, name).unwrap();
@@ -54,6 +54,9 @@ fn each_json_line_is_a_task_or_is_named() {
             return false;
         };
         let text = typed_file::read_from(input, "t.jsonl").unwrap();
+        if text.trim_start().starts_with('[') {
+            return true;
+        }
         let filled = (1..).zip(text.lines()).filter(|(_, l)| l.contains('{'));
         let lines = tasks.iter().map(|task| task.line);
         assert!(lines.eq(filled.map(|(number, _)| number)), "a line is lost");

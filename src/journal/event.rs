@@ -168,6 +168,11 @@ pub(crate) struct Usage {
 }
 
 impl Usage {
+    /// A refund would loosen a budget, and a sum of absurd prices could not be stored.
+    pub(crate) fn is_price(usd: &f64) -> bool {
+        (0.0..=1e9).contains(usd)
+    }
+
     pub(crate) fn tokens(&self) -> u64 {
         self.input_tokens.saturating_add(self.output_tokens)
     }
@@ -184,7 +189,7 @@ impl AddAssign for Usage {
         self.input_tokens = self.input_tokens.saturating_add(other.input_tokens);
         self.cached_tokens = self.cached_tokens.saturating_add(other.cached_tokens);
         self.output_tokens = self.output_tokens.saturating_add(other.output_tokens);
-        if let Some(cost) = other.cost_usd {
+        if let Some(cost) = other.cost_usd.filter(Self::is_price) {
             // Rounding keeps binary fractions out of a sum of prices.
             self.cost_usd = Some(((self.cost_usd.unwrap_or(0.0) + cost) * 1e9).round() / 1e9);
         }

@@ -275,7 +275,7 @@ impl Run {
             .legs
             .iter()
             .map(|leg| leg.last_event_at - leg.started_at);
-        lengths.sum()
+        lengths.fold(0, Millis::saturating_add)
     }
 
     /// Agent calls that reached an agent, or were settled without one.

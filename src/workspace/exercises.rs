@@ -167,6 +167,5 @@ fn create(path: &Path, contents: &[u8]) -> Result<bool> {
 }
 
 fn cannot_write(path: &Path) -> String {
-    let path = path.display();
-    format!("cannot write {path}. Move whatever is in its way, or name another folder with --cwd")
+    format!("cannot write {}", path.display())
 }

@@ -38,7 +38,7 @@ pub(super) enum Kind {
 
 impl Fields {
     pub(super) fn from_json(text: &str, file: &str) -> Result<Self> {
-        let json = typed_file::parse_json(text, file)?;
+        let json: Value = typed_file::parse_json(text, file)?;
         ensure!(
             json.is_object(),
             r#"{file}:1: this must be a JSON object, like {{"tools": ["read"]}}"#

@@ -126,3 +126,16 @@ fn a_dial_on_the_recorded_agent_is_refused_by_its_line() {
     let refusal = lab.lab("doctor").exits(2).stderr;
     refusal.has("lab.toml:3").has(r#"only `kind = "sim"`"#);
 }
+
+#[test]
+fn a_slip_that_looks_right_is_named() {
+    let lab = Lab::new();
+    for (line, cause) in [
+        ("default_agent = “sim”", "curly quotes"),
+        ("default_agent =\u{a0}\"sim\"", "no-break space"),
+        (r#"default_agent = "C:\Users""#, "single quotes"),
+    ] {
+        lab.write("lab.toml", line);
+        lab.lab("run single-call").exits(2).stderr.has(cause);
+    }
+}

@@ -178,3 +178,19 @@ fn a_prompt_that_gemini_would_cut_short_is_refused() {
     output.stderr.has("at most 8 MiB");
     assert_eq!(gemini.calls(), 0);
 }
+
+#[test]
+fn a_cursor_tool_that_comes_as_a_function_keeps_its_name_and_is_no_failure() {
+    let function = json!({"function": {"name": "search", "arguments": r#"{"query": "tea"}"#}});
+    let events = ["started", "completed"].map(|stage| {
+        json!({"type": "tool_call", "subtype": stage, "call_id": "f", "tool_call": function})
+    });
+    let [started, completed] = events;
+    let answer = recording("cursor", "ok").0;
+    let (_lab, run) = call(
+        "cursor",
+        &format!("echo '{started}'; echo '{completed}'; {answer}"),
+    );
+    let tools = json!([{"name": "search", "target": "tea", "failed": false}]);
+    assert_eq!(trace(&run.completed())["tools"], tools);
+}

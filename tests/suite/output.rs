@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use crate::driver::{FAIL, Lab, Run};
+use crate::driver::{FAIL, Lab, Run, quote};
 
 const KEYS: &str =
     "calls chapter dir error evidence journal report result run scaffold status usage";
@@ -134,4 +134,25 @@ fn the_lab_folder_is_private() {
     lab.evaluate("return 1;");
     let mode = lab.path(".lab").metadata().unwrap().permissions().mode();
     assert_eq!(mode & 0o077, 0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn output_that_is_lost_to_a_full_disk_is_a_failure() {
+    let lab = Lab::new();
+    let line = format!("{} list >/dev/full", quote(env!("CARGO_BIN_EXE_lab")));
+    let output = lab.command("/bin/sh").arg("-c").arg(line).exits(1);
+    output.stderr.has("cannot write to standard output");
+}
+
+#[test]
+fn wide_characters_keep_a_table_in_line() {
+    let lab = Lab::new();
+    lab.write("scaffolds/投票.js", "return 1;");
+    let listed = lab.lab("list").succeeds().stdout;
+    let line = |start| listed.lines().find(|line| line.starts_with(start)).unwrap();
+    let column = line("debate").find("built in").unwrap();
+    line("投票")
+        .strip_prefix(&format!("投票{}scaffolds", " ".repeat(column - 4)))
+        .unwrap();
 }

@@ -186,3 +186,18 @@ fn an_answer_is_kept_when_an_acp_agent_never_exits() {
     assert_eq!(script.succeeds().stdout, "pong\n");
     assert_all_ended(&lab, 3);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_program_needs_no_first_line_and_gets_a_session_and_the_usual_signals() {
+    let lab = Lab::new();
+    let probe = "read -r id _ _ _ _ session _ </proc/$$/stat; echo $((id == session))\n\
+                 sh -c 'kill -PIPE $$'; echo $?";
+    let program = lab.program("agent", "");
+    std::fs::write(&program, probe).unwrap();
+    let run = lab
+        .script("return agent('x')")
+        .arg("--agent-command")
+        .arg(program);
+    assert_eq!(*run.run().completed().result(), "1\n141");
+}

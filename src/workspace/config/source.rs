@@ -50,7 +50,7 @@ impl Source<'_> {
         let shown = if message.starts_with("unknown field") {
             String::new()
         } else {
-            format!("\n  {shown}")
+            format!("\n  {shown}{}", likely_cause(&shown))
         };
         self.error(span, format!("{message}.{nearest}{shown}"))
     }
@@ -58,5 +58,18 @@ impl Source<'_> {
     pub(super) fn error(&self, span: Range<usize>, message: impl std::fmt::Display) -> Error {
         let (line, column) = position(self.text, span.start);
         anyhow!("{}:{line}:{column}: {message}", self.path.display())
+    }
+}
+
+/// For the slips that look right, and that the parser's own words do not name.
+fn likely_cause(line: &str) -> &'static str {
+    if line.contains(['“', '”', '‘', '’']) {
+        "\nThis line has curly quotes. Type straight ones"
+    } else if line.contains('\u{a0}') {
+        "\nThis line has a no-break space, as text from a web page may. Type its spaces again"
+    } else if line.contains('\\') {
+        "\nBetween double quotes a backslash begins an escape. Use single quotes"
+    } else {
+        ""
     }
 }
