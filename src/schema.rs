@@ -13,6 +13,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use serde_json::Value;
 
+use crate::journal::{MAX_DEPTH, is_too_deep};
 use crate::memo::Memo;
 use crate::text::clip;
 
@@ -47,9 +48,8 @@ impl Schema {
 
     /// What is wrong with `value`, in lines fit for a person or a repair prompt.
     pub(crate) fn problems(&self, value: &Value) -> Vec<String> {
-        if crate::journal::is_too_deep(value) {
-            let most = crate::journal::MAX_DEPTH;
-            return vec![format!("it is nested more than {most} levels deep")];
+        if is_too_deep(value) {
+            return too_deep();
         }
         let errors = self.validator.iter_errors(value).take(10);
         errors.map(|error| describe(&error)).collect()
@@ -59,17 +59,21 @@ impl Schema {
     pub(crate) fn find_in(&self, reply: &str) -> Result<Value, Vec<String>> {
         let mut first = None;
         for candidate in extract::candidates(reply) {
-            if !crate::journal::is_too_deep(&candidate) && self.validator.is_valid(&candidate) {
-                return Ok(candidate);
+            match candidate {
+                Ok(value) if !is_too_deep(&value) && self.validator.is_valid(&value) => {
+                    return Ok(value);
+                }
+                misfit => first = first.or(Some(misfit)),
             }
-            first.get_or_insert(candidate);
         }
         let bare = Value::from(reply.trim());
         if self.source.get("type") == Some(&"string".into()) && self.validator.is_valid(&bare) {
             return Ok(bare);
         }
         Err(match first {
-            Some(candidate) => self.problems(&candidate),
+            Some(Ok(value)) => self.problems(&value),
+            Some(Err(error)) if error.to_string().starts_with("recursion limit") => too_deep(),
+            Some(Err(error)) => vec![format!("its JSON cannot be read: {error}")],
             None => vec!["the reply holds no JSON".into()],
         })
     }
@@ -81,6 +85,10 @@ impl Schema {
         let fitting = draws.find(|value| self.validator.is_valid(value));
         fitting.unwrap_or_else(|| sampler.draw(false))
     }
+}
+
+fn too_deep() -> Vec<String> {
+    vec![format!("it is nested more than {MAX_DEPTH} levels deep")]
 }
 
 fn describe(error: &jsonschema::ValidationError) -> String {
@@ -112,6 +120,15 @@ mod tests {
         assert_eq!(
             schema.find_in(r#"{"inner": {"n": 1}}"#),
             Err(vec![r#""n" is a required property"#.into()])
+        );
+    }
+
+    #[test]
+    fn a_reply_that_is_too_deep_does_not_pass_as_its_innermost_part() {
+        let schema = Schema::compile(&json!({"type": "array"})).unwrap();
+        assert_eq!(
+            schema.find_in(&("[".repeat(200) + &"]".repeat(200))),
+            Err(too_deep())
         );
     }
 

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
-use crate::journal::MAX_TEXT_BYTES;
+use crate::journal::{MAX_DEPTH, MAX_TEXT_BYTES};
 
 pub(crate) fn read(path: &Path) -> Result<String> {
     let name = path.display().to_string();
@@ -38,12 +38,16 @@ pub(crate) fn parse_json<'a, T: Deserialize<'a>>(text: &'a str, name: &str) -> R
     serde_json::from_str(text).map_err(|error| {
         let message = error.to_string();
         let problem = message.split(" at line ").next().unwrap_or_default();
+        let (line, column) = (error.line(), error.column().max(1));
+        if problem == "recursion limit exceeded" {
+            return anyhow!(
+                "{name}:{line}:{column}: this is nested over {MAX_DEPTH} levels deep. Nest less"
+            );
+        }
         anyhow!(
-            "{name}:{}:{}: this is not valid JSON: {problem}\n\
+            "{name}:{line}:{column}: this is not valid JSON: {problem}\n\
              JSON has straight double quotes, no comments and no comma after the last item: \
              {{\"question\": \"Why?\"}}",
-            error.line(),
-            error.column().max(1),
         )
     })
 }

@@ -75,6 +75,9 @@ impl<D: Dialect> Decoder for Events<D> {
         // A child may have held the pipe open past a last line that has no newline.
         self.read(&[]);
         let mut verdict = self.story.verdict(finished);
+        if verdict.is_ok() && self.story.text.is_empty() && self.lines.has_skipped {
+            verdict = Err(Trouble::too_long());
+        }
         if let (Err(trouble), Exit::Status(status)) = (&mut verdict, finished.exit)
             && trouble.failure.code == Code::AgentFailed
             && let Some(code) = self.dialect.code_of_exit(status)

@@ -14,6 +14,7 @@ pub(super) const LONGEST_LINE: usize = 4 * MAX_TEXT_BYTES;
 pub(super) struct JsonLines {
     partial: Vec<u8>,
     too_long: bool,
+    pub(super) has_skipped: bool,
 }
 
 impl JsonLines {
@@ -28,9 +29,10 @@ impl JsonLines {
                 self.partial.extend_from_slice(piece);
             }
             if piece.ends_with(b"\n") {
-                let line = std::mem::take(self);
-                if !line.too_long {
-                    objects.extend(object_in(&line.partial));
+                let line = std::mem::take(&mut self.partial);
+                match std::mem::take(&mut self.too_long) {
+                    true => self.has_skipped = true,
+                    false => objects.extend(object_in(&line)),
                 }
             }
         }

@@ -99,7 +99,8 @@ impl Guard {
         self.emitted_bytes.update(|total| total + bytes);
         self.events.update(|total| total + 1);
         self.has_room(0);
-        if self.events.get() > MOST_EVENTS {
+        // The result is sent in the same way, and is not one of them.
+        if self.events.get() > MOST_EVENTS + 1 {
             self.pass(Limit::Events);
         }
     }

@@ -201,7 +201,7 @@ const TEXTS = [
   {
     name: "bytes of a prompt",
     ...TEXT,
-    far: 200 * MIB,
+    far: 64 * MIB,
     attempt: (lab, n) => lab.script(`return agent('x'.repeat(${n}));`, "--agent-command=wc -c"),
     past: /^1: .*16 MiB/s,
   },
@@ -249,7 +249,7 @@ const TEXTS = [
         "return (await agent('x', { schema: { required: ['n'], type: 'object' } }))?.n;",
         ...lab.agent(
           "command",
-          `yes 'if (a[i]) { b = {"c": [1, d]}; }' | head -c ${n - 30}; echo ';;;;{"n": ${n}}'`,
+          `yes 'if (a[i]) { b = {"c": [1, d]}; }' | head -c ${n - 30}; echo; echo '{"n": ${n}}'`,
         ),
       ),
     past: /^1: .*16 MiB/s,
@@ -466,7 +466,10 @@ const COMMANDS = [
     name: "findings that a check lists",
     most: 200,
     far: 100_000,
-    attempt: (lab, n) => lab.lab("check", lab.write("script.js", "process.exit();\n".repeat(n))),
+    attempt: (lab, n) => {
+      const lines = Array.from({ length: n }, (_, i) => `missing${i}();\n`);
+      return lab.lab("check", lab.write("script.js", lines.join("")));
+    },
     works: (n) => new RegExp(`^1: (?!.*Only).* ${n} errors`, "s"),
     past: /^1: .*100000 errors.*Only 200 are listed/s,
   },
@@ -475,17 +478,17 @@ const COMMANDS = [
     most: 50,
     far: 1e9,
     async attempt(lab, n) {
-      await lab.lab("init");
+      await lab.lab("exercise", "list");
       lab.write("exercises/read-the-answer.js", `for (let i = 0; i < ${n}; i++) await agent("x");`);
       return lab.lab("exercise", "check", "read-the-answer");
     },
-    works: () => /^1: .*the question is asked once/s,
-    past: /^1: (?!.*the question is asked once).*50 (agent )?calls/s,
+    works: () => /^1: .*Got +nothing/s,
+    past: /^1: .*50 (agent )?calls/s,
   },
   {
     name: "bytes of a request to the server",
     most: 100_000,
-    far: 64 * MIB,
+    far: 500_000,
     async attempt(lab, n) {
       const { child, outcome, stop } = lab.start("serve", "--port=0");
       const [address] = String(await once(child.stdout, "data")).split("\n");

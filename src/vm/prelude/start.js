@@ -119,6 +119,8 @@ function finish(result) {
   try {
     send({ return: isValue ? result : null });
   } catch (/** @type {any} */ error) {
-    throw new TypeError(`the result cannot be saved as JSON: ${error?.message}`, { cause: error });
+    const isDeep = String(error?.message).includes("call stack size");
+    const why = isDeep ? "a value is nested over 100 levels deep" : error?.message;
+    throw new TypeError(`the result cannot be saved as JSON: ${why}`, { cause: error });
   }
 }
