@@ -48,8 +48,8 @@ use clap::{Args, Parser, Subcommand};
 use include_dir::Dir;
 
 use crate::journal::Status;
-use crate::process;
 use crate::workspace::{Bundle, Workspace};
+use crate::{platform, process};
 
 /// The exit statuses, which programs rely on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -230,6 +230,9 @@ fn execute(command: Command, common: &Common, bundle: Bundle) -> ExitCode {
         command,
         Command::Run(_) | Command::Resume(_) | Command::View(_)
     );
+    if describes_a_run {
+        platform::share_one_heap();
+    }
     let exit = dispatch(command, common, bundle).unwrap_or_else(|error| {
         let message = output::explained(&error);
         output::error(&message);

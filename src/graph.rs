@@ -9,13 +9,13 @@ mod steps;
 use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use self::flow::Flow;
 use self::steps::Steps;
 use crate::journal::{Run, Status};
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Graph {
     pub(crate) runs: usize,
     /// Runs that failed or were stopped, and so may have had more to do.
@@ -28,7 +28,7 @@ pub(crate) struct Graph {
     pub(crate) edges: Vec<Edge>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Step {
     pub(crate) name: String,
     pub(crate) kind: Kind,
@@ -40,7 +40,7 @@ pub(crate) struct Step {
     pub(crate) parallel: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Kind {
     Agent,
@@ -51,7 +51,7 @@ pub(crate) enum Kind {
 }
 
 /// Between indexes into [`Graph::steps`]. `None` is the input or the result.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Edge {
     pub(crate) from: Option<usize>,
     pub(crate) to: Option<usize>,
@@ -59,7 +59,7 @@ pub(crate) struct Edge {
     pub(crate) is_loop: bool,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Range {
     pub(crate) min: usize,
     pub(crate) max: usize,

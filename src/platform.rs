@@ -11,6 +11,6 @@ mod terminal;
 
 pub(crate) use self::files::{file_identity, make_private_folder, ordinary_temporary_file};
 pub(crate) use self::processes::{
-    Signal, first_of, out_of_ctrl_c_reach, parent_id, process_cpu, thread_cpu,
+    Signal, first_of, out_of_ctrl_c_reach, parent_id, process_cpu, share_one_heap, thread_cpu,
 };
 pub(crate) use self::terminal::{TypedLine, terminal_columns};

@@ -23,9 +23,11 @@ mod trust;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
 use include_dir::Dir;
+use serde_json::Value;
 
 pub(crate) use self::config::{Answerer, Config, Configured, split_command};
 pub(crate) use self::exercises::Exercise;
@@ -63,6 +65,8 @@ pub(crate) struct Workspace {
     /// The folder that holds `runs/`: `.lab/`, except during a rehearsal or a bench.
     store: PathBuf,
     sees_other_hosts: bool,
+    /// The runs of one rehearsal or bench all get the list of scaffolds that the first one did.
+    pub(crate) shared_catalog: Option<Arc<OnceLock<Value>>>,
     bundle: Bundle,
 }
 
@@ -96,6 +100,7 @@ impl Workspace {
             root: root.to_owned(),
             store: root.join(LAB_FOLDER),
             sees_other_hosts: true,
+            shared_catalog: None,
             cwd,
             bundle,
         })
@@ -108,6 +113,7 @@ impl Workspace {
             cwd: root.to_owned(),
             store: root.join(LAB_FOLDER),
             sees_other_hosts: self.sees_other_hosts,
+            shared_catalog: None,
             bundle: self.bundle,
         }
     }
@@ -116,6 +122,7 @@ impl Workspace {
     pub(crate) fn keeping_runs_in(&self, folder: &Path) -> Self {
         Self {
             store: folder.to_owned(),
+            shared_catalog: Some(Arc::default()),
             ..self.clone()
         }
     }
@@ -131,12 +138,12 @@ impl Workspace {
             .collect()
     }
 
-    fn lab(&self) -> PathBuf {
+    pub(crate) fn lab(&self) -> PathBuf {
         self.store.clone()
     }
 
     /// Prompts and replies can hold anything, so the folder is private and stays out of git.
-    fn make_lab(&self) -> Result<PathBuf> {
+    pub(crate) fn make_lab(&self) -> Result<PathBuf> {
         let lab = self.lab();
         let make = || {
             platform::make_private_folder(&lab.join("runs"))?;

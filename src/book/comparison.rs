@@ -1,5 +1,7 @@
 //! The table of all patterns, in the order of the book.
 
+use std::collections::BTreeMap;
+
 use super::sources::Source;
 use super::{Sample, html};
 
@@ -8,13 +10,14 @@ pub(super) fn table(summary: &Source, samples: &[Sample], path: &str) -> String 
     let entry = html::pattern(r"\[(.+)\]\((?:\./)?(.+)\.md\)");
     let mut table =
         "| Pattern | Use it when | Calls | In a row | Needs |\n|---|---|--:|--:|---|\n".to_owned();
+    let by_chapter = BTreeMap::from_iter(samples.iter().map(|sample| (sample.chapter(), sample)));
     let mut part = None;
     for line in summary.text.lines() {
         part = line.strip_prefix("# ").or(part);
         let Some((_, [title, page])) = entry.captures(line).map(|found| found.extract()) else {
             continue;
         };
-        let Some(sample) = samples.iter().find(|sample| sample.chapter() == page) else {
+        let Some(sample) = by_chapter.get(page) else {
             continue;
         };
         if let Some(part) = part.take() {

@@ -24,17 +24,10 @@ impl Library for Workspace {
     }
 
     fn catalog(&self) -> Value {
-        let described = self.listing().0.into_iter().map(|one| {
-            let meta = &one.scaffold.meta;
-            json!({
-                "name": one.name,
-                "description": meta.description,
-                "whenToUse": meta.literal["whenToUse"].as_str(),
-                "needs": meta.needs,
-                "input": meta.literal["input"],
-            })
-        });
-        described.collect()
+        match &self.shared_catalog {
+            Some(shared) => shared.get_or_init(|| catalog(self)).clone(),
+            None => catalog(self),
+        }
     }
 
     fn rehearsal(&self, source: String, input: Value, folder: PathBuf) -> Result<Blocking> {
@@ -48,6 +41,20 @@ impl Library for Workspace {
     fn persona_names(&self) -> Vec<String> {
         Workspace::persona_names(self).into_iter().collect()
     }
+}
+
+fn catalog(workspace: &Workspace) -> Value {
+    let described = workspace.listing().0.into_iter().map(|one| {
+        let meta = &one.scaffold.meta;
+        json!({
+            "name": one.name,
+            "description": meta.description,
+            "whenToUse": meta.literal["whenToUse"].as_str(),
+            "needs": meta.needs,
+            "input": meta.literal["input"],
+        })
+    });
+    described.collect()
 }
 
 /// To be called once the scaffold's dialect is settled.

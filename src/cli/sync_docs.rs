@@ -1,5 +1,7 @@
 //! `sync-docs`, and `lab sync-docs`
 
+mod shapes;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,6 +10,7 @@ use clap::Args;
 use serde_json::json;
 use tokio::runtime::Builder;
 
+use self::shapes::Shapes;
 use super::rehearsal::{Rehearsal, USUAL_RUNS};
 use super::{Context, Exit, output, reference};
 use crate::book::{self, Difference, Material, Sample};
@@ -44,12 +47,20 @@ fn sync(options: &Options, context: &Context) -> Result<Exit> {
         )
     })?;
     let sources = context.workspace.at(root).without_other_hosts();
-    let material = material(&sources);
+    // A check takes nothing on trust. A build needs no memory, so it is not failed for want of one.
+    let shapes = (!options.check)
+        .then(|| Shapes::recall(&sources).ok())
+        .flatten();
+    let material = material(&sources, shapes.as_ref());
     if let Some(folder) = &options.expand_into {
         book::expand_into(&context.workspace.typed_path(folder), root, &material?)?;
         return Ok(Exit::Done);
     }
-    let synced = material.and_then(|material| book::sync(&sources.root, &material, options.check));
+    let synced = material.and_then(|material| {
+        let differences = book::sync(&sources.root, &material, options.check)?;
+        shapes.and_then(|shapes| shapes.remember(&material.samples, &sources).ok());
+        Ok(differences)
+    });
     let differences = match synced {
         Ok(differences) => differences,
         Err(error) => {
@@ -75,7 +86,7 @@ fn sync(options: &Options, context: &Context) -> Result<Exit> {
     Ok(if is_stale { Exit::Failed } else { Exit::Done })
 }
 
-fn material(sources: &Workspace) -> Result<Material> {
+fn material(sources: &Workspace, shapes: Option<&Shapes>) -> Result<Material> {
     let mut files = Vec::new();
     for entry in fs::read_dir(sources.root.join("scaffolds"))
         .into_iter()
@@ -87,7 +98,7 @@ fn material(sources: &Workspace) -> Result<Material> {
     files.sort();
     let samples = map_in_order(&files, |file| {
         let runtime = Builder::new_current_thread().enable_all().build()?;
-        let made = runtime.block_on(sample(file, sources));
+        let made = runtime.block_on(sample(file, sources, shapes));
         made.with_context(|| format!("the sample run of {}", file.display()))
     })?;
     let references = reference::all();
@@ -98,7 +109,7 @@ fn material(sources: &Workspace) -> Result<Material> {
 }
 
 /// Runs a scaffold's example on the simulator, in a scratch workspace.
-async fn sample(file: &Path, sources: &Workspace) -> Result<Sample> {
+async fn sample(file: &Path, sources: &Workspace, shapes: Option<&Shapes>) -> Result<Sample> {
     let found = sources.scaffold(&file.to_string_lossy(), None)?;
     let input = Given::default().resolve(&found.scaffold)?;
     let name = &found.scaffold.name;
@@ -136,7 +147,10 @@ async fn sample(file: &Path, sources: &Workspace) -> Result<Sample> {
     fs::write(&path, &journal)?;
     Ok(Sample {
         run: journal::read(&path)?,
-        graph: rehearsal.graph(USUAL_RUNS).await?,
+        graph: match shapes.and_then(|shapes| shapes.of(&journal)) {
+            Some(known) => known,
+            None => rehearsal.graph(USUAL_RUNS).await?,
+        },
         scaffold: found.scaffold.clone(),
         journal,
     })

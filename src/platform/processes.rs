@@ -1,4 +1,4 @@
-//! This process: the signals that it gets, its parent, and the CPU time that it has used.
+//! This process: the signals that it gets, its parent, its heap and its CPU time.
 
 use std::future::poll_fn;
 use std::io;
@@ -54,4 +54,13 @@ pub(crate) fn process_cpu() -> Duration {
 
 fn cpu(clock: ClockId) -> Duration {
     clock_gettime(clock).try_into().unwrap_or_default()
+}
+
+/// Lets a run use the memory that its script's thread has freed. It suits threads that take turns.
+pub(crate) fn share_one_heap() {
+    // SAFETY: this only sets a number in glibc's allocator.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
 }

@@ -11,18 +11,22 @@ export function book(scratch) {
   scratch.run([LAB, "sync-docs", "--expand-into", expanded], usual);
   scratch.env.PATH = process.env.PATH;
 
-  /** @param {string} root */
-  const syncDocs = (root) => () => {
-    fs.rmSync(join(root, "site"), { recursive: true, force: true });
+  /**
+   * @param {string} root
+   * @param {string[]} gone What the build must make afresh.
+   */
+  const syncDocs = (root, gone) => () => {
+    for (const name of gone) fs.rmSync(join(root, name), { recursive: true, force: true });
     return scratch.time([LAB, "sync-docs"], root);
   };
-  const { ours, stock, tenfold } = inTurns(5, {
-    ours: syncDocs(usual),
+  const { first, later, stock, tenfold } = inTurns(5, {
+    first: syncDocs(usual, ["site", ".lab"]),
+    later: syncDocs(usual, ["site"]),
     stock() {
       fs.rmSync(join(expanded, "book"), { recursive: true, force: true });
       return scratch.time([process.env.MDBOOK ?? "mdbook", "build"], expanded);
     },
-    tenfold: syncDocs(long),
+    tenfold: syncDocs(long, ["site", ".lab"]),
   });
 
   const site = join(usual, "site");
@@ -30,9 +34,9 @@ export function book(scratch) {
   const chapters = pages.filter((page) => page.endsWith(".html") && !page.startsWith("samples"));
   const largest = Math.max(...chapters.map((page) => fs.statSync(join(site, page)).size));
   return [
-    timeRow("`sync-docs`, beside `mdbook build`", ours.wall, stock.wall, 2),
-    timeRow("The same, CPU", ours.cpu, stock.cpu),
-    timeRow("Ten times the chapters, beside this book", tenfold.wall, ours.wall, 12),
+    timeRow("`sync-docs`, beside `mdbook build`", later.wall, stock.wall, 2),
+    timeRow("The same on a first build, which rehearses every shape", first.wall, stock.wall, 2),
+    timeRow("A first build of ten times the chapters, beside one", tenfold.wall, first.wall, 12),
     limitRow("The largest chapter's HTML", largest / 1000, "KB", 300),
   ];
 }

@@ -1,5 +1,6 @@
 // Runs the named parts, and prints each one's rows as Markdown.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { book } from "./book.mjs";
 import { calls } from "./calls.mjs";
 import { cold } from "./cold.mjs";
@@ -15,6 +16,8 @@ for (const name of names) assert(name in parts, `the parts are: ${Object.keys(pa
 
 console.log("| Work | Measured | Baseline | Ratio | Target | Holds |\n|---|--:|--:|--:|---|---|");
 for (const name of names) {
+  // What an earlier part or a build wrote would otherwise be saved on this one's time.
+  execFileSync("sync");
   const scratch = new Scratch();
   try {
     for (const { work, measured, baseline, ratio, target, holds } of await parts[name](scratch)) {

@@ -9,7 +9,9 @@ const STEPS = ["run", "resume", "view"];
 /** @param {import("./measure.mjs").Scratch} scratch */
 export function scale(scratch) {
   const costs = inTurns(5, { ...steps(scratch, 10_000), ...steps(scratch, 100_000) });
-  return STEPS.flatMap((step) => {
+  const bare = inTurns(1, steps(scratch, 100_000, "--set", "bare=true"));
+  const most = Math.max(...Object.values(bare).map((cost) => cost.megabytes));
+  const rows = STEPS.flatMap((step) => {
     const [large, small] = [costs[`${step} 100000`], costs[`${step} 10000`]];
     const work = `\`${step}\` of 100,000 simulated calls`;
     return [
@@ -17,14 +19,16 @@ export function scale(scratch) {
       limitRow(`${work}, memory`, large.megabytes, "MB", 300),
     ];
   });
+  return [...rows, limitRow("The most of the three, by `Promise.all`", most, "MB", 300)];
 }
 
 /**
  * Each of the three writes the report.
  * @param {import("./measure.mjs").Scratch} scratch
  * @param {number} calls
+ * @param {string[]} flags
  */
-function steps(scratch, calls) {
+function steps(scratch, calls, ...flags) {
   const workspace = scratch.workspace(`calls-${calls}`);
   /** @type {{journal: string, report: string}} */
   let latest;
@@ -38,7 +42,7 @@ function steps(scratch, calls) {
     return ran;
   };
   return {
-    [`run ${calls}`]: () => time(fanOut(calls)),
+    [`run ${calls}`]: () => time(fanOut(calls, ...flags)),
     [`resume ${calls}`]() {
       // As if killed while writing its last line, so that every call is replayed.
       fs.truncateSync(latest.journal, fs.statSync(latest.journal).size - 10);

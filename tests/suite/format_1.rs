@@ -219,6 +219,7 @@ fn a_newer_format_is_refused_and_left_alone() {
     let mut added = imported.filter(|path| !before_import.contains_key(path));
     let sender = added.find(|path| path.ends_with("sender.json")).unwrap();
 
+    let version = regex::Regex::new(r#"("format"|"labpack"): ?1"#).unwrap();
     for (file, command) in [
         (
             format!(".lab/imports/{}", sender.display()),
@@ -229,7 +230,6 @@ fn a_newer_format_is_refused_and_left_alone() {
         (".lab/exercises.json".into(), "exercise hint"),
         (format!(".lab/benches/{bench}/bench.json"), "resume latest"),
     ] {
-        let version = regex::Regex::new(r#"("format"|"labpack"): ?1"#).unwrap();
         let newer = version.replace(&lab.read(&file), "$1: 2").into_owned();
         lab.write(&file, &newer);
         let stderr = lab.lab(command).exits(2).stderr;

@@ -219,3 +219,17 @@ fn rehearse_names_what_is_wrong_with_a_draft_and_lets_it_do_nothing() {
     let ungranted = lab.script(r#"return rehearse("return readFile('script.js')");"#);
     ungranted.run().failed("NOT_GRANTED");
 }
+
+#[test]
+fn a_branch_that_throws_far_into_a_large_fan_out_gives_null_and_is_logged() {
+    let body = "const task = (n) => async () => { if (n % 1200 === 1199) throw new Error('no'); return n };
+        const all = await parallel(Array.from({ length: 2400 }, (_, n) => task(n)));
+        return all.flatMap((value, n) => (value === n ? [] : [n, value]));";
+    let lab = Lab::new();
+    let run = lab.script(body).run().completed();
+    assert_eq!(*run.result(), json!([1199, null, 2399, null]));
+    run.output
+        .stderr
+        .has("item 1199 gives null")
+        .has("item 2399 gives null");
+}

@@ -1,4 +1,5 @@
 const MOST_ITEMS = 100_000;
+const WATCHED_AHEAD = 1000;
 
 /**
  * @param {string} what
@@ -82,31 +83,32 @@ async function parallel(tasks, options) {
 }
 
 /**
- * Begins them all. With an `async` function for each, a large fan-out would hold twice as much.
+ * Begins them all. Watching a promise takes as much memory as its call, so a large fan-out is
+ * watched only so far ahead, and a failure further on is logged when its turn comes.
  * @param {any[]} tasks
  * @param {(task: any) => unknown} begin
- * @returns {Promise<unknown[]>}
  */
-function gather(tasks, begin) {
-  return new Promise((resolve) => {
-    const results = tasks.map(() => /** @type {unknown} */ (null));
-    let left = tasks.length;
-    /** @type {(index: number, value: unknown) => void} */
-    const put = (index, value) => {
-      results[index] = value;
-      if (--left === 0) resolve(results);
-    };
-    if (left === 0) resolve(results);
-    tasks.forEach((task, index) => {
-      /** @param {unknown} error */
-      const drop = (error) => put(index, swallow("parallel", index, error));
-      try {
-        then.call(Promise.resolve(begin(task)), (value) => put(index, value), drop);
-      } catch (error) {
-        drop(error);
-      }
-    });
-  });
+async function gather(tasks, begin) {
+  /** @type {unknown[]} */
+  const results = [];
+  /** @param {number} index */
+  const watch = (index) => {
+    const drop = (/** @type {unknown} */ error) => swallow("parallel", index, error);
+    results[index] = then.call(results[index], undefined, drop);
+  };
+  for (let index = 0; index < tasks.length; index++) {
+    try {
+      results[index] = Promise.resolve(begin(tasks[index]));
+    } catch (error) {
+      results[index] = Promise.resolve(swallow("parallel", index, error));
+    }
+    if (index < WATCHED_AHEAD) watch(index);
+  }
+  for (let index = 0; index < results.length; index++) {
+    results[index] = await results[index];
+    if (index + WATCHED_AHEAD < results.length) watch(index + WATCHED_AHEAD);
+  }
+  return results;
 }
 
 /**
