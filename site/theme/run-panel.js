@@ -127,7 +127,7 @@
 
     /** @param {RunProgress} progress */
     const show = (progress) => {
-      const { run, status, can_resume: canResume, question } = progress;
+      const { run, status, can_resume: canResume, ask: question } = progress;
       draw(progress);
       // New buttons under a finger that is already down would swallow the click.
       if (status === "running" && following.status === "running") return;

@@ -54,9 +54,21 @@ pub(crate) fn simulator_program(scaffold_name: &str, source: &str) -> Result<Pro
 
 /// Finds what the parser lets through but QuickJS does not, such as a repeated `const`.
 pub(crate) async fn check_syntax(scaffold: &Scaffold) -> Result<(), Failure> {
-    Vm::new()
-        .compile(program(scaffold.clone(), Value::Null))
-        .await
+    let mut vm = Vm::new();
+    let compiled = vm.compile(program(scaffold.clone(), Value::Null)).await;
+    compiled.map_err(|failure| within_source(failure, scaffold))
+}
+
+/// QuickJS blames the token after a repeated `class`, which may be past the script's end.
+fn within_source(mut failure: Failure, scaffold: &Scaffold) -> Failure {
+    let (file, last) = (&scaffold.file, scaffold.source.lines().count());
+    if let Some(place) = failure.message.strip_prefix(&format!("{file}:"))
+        && let Some((line, rest)) = place.split_once(':')
+        && line.parse().is_ok_and(|line: usize| line > last)
+    {
+        failure.message = format!("{file}:{last}:{rest}");
+    }
+    failure
 }
 
 fn parse(file: &str, source: &str) -> Result<Scaffold, Failure> {

@@ -176,7 +176,7 @@ async function pool(page, room, learners, vote) {
   assert.equal(packs.length, 3);
   const imported = JSON.parse(seat(room, "teacher").lab(["import", "--json", ...packs]));
 
-  await page.goto(pathToFileURL(imported.class).href);
+  await page.goto(pathToFileURL(imported.path).href);
   const marks = (sender) => page.locator("#exercises tr", { hasText: sender }).locator(".mark");
   assert.deepEqual(await marks(SENDERS[0]).allTextContents(), ["(✓)"]);
   assert.deepEqual(await marks(SENDERS[1]).allTextContents(), ["1"]);

@@ -78,3 +78,10 @@ fn endless_recursion_fails_with_its_line() {
     let output = lab.script("const f = () => f() + 1;\nreturn f();").exits(1);
     output.stderr.has("stack").has("script.js:3");
 }
+
+#[test]
+fn a_class_that_is_repeated_on_the_last_line_is_blamed_there() {
+    let lab = Lab::new();
+    lab.write("twice.js", "class A {}\nclass A {}\n");
+    lab.lab("run twice.js").exits(2).stderr.has("twice.js:2:");
+}

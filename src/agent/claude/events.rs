@@ -66,10 +66,11 @@ impl Claude {
         let errors = result["errors"].as_array().into_iter().flatten();
         let message = || errors.fold(said.to_owned(), |all, error| all + "\n" + &show(error));
         if result["subtype"] == "error_max_structured_output_retries" {
-            story.trouble = Some(Trouble::new(
-                Code::ResultInvalid,
-                clip(message().trim(), 1500),
-            ));
+            let message = format!(
+                "no reply fitted the schema. {}",
+                clip(message().trim(), 1500)
+            );
+            story.trouble = Some(Trouble::new(Code::ResultInvalid, message.trim_end()));
         } else if result["is_error"] != false {
             // `subtype` says "success" after an API error too.
             story.fail(&message(), result["api_error_status"].as_u64());

@@ -154,12 +154,12 @@ fn places_beside(&Spot { x, y, top, bottom }: &Spot) -> [Place; 12] {
     .map(|(x, y, anchor)| Place { x, y, anchor })
 }
 
-/// A generous guess at 12 px, since the reader's system chooses the font.
+/// Enough at 12 px for a font as wide as DejaVu Sans Bold, since the reader's system chooses it.
 fn width(text: &str) -> f64 {
     let of = |c| match c {
-        'i' | 'j' | 'l' | 'f' | 't' | 'r' | ' ' | '-' | '.' | ',' | '(' | ')' => 4.8,
-        'm' | 'w' => 11.0,
-        'a'..='z' | '0'..='9' | '=' => 7.5,
+        'i' | 'j' | 'l' | 'f' | 't' | 'r' | ' ' | '-' | '.' | ',' | '(' | ')' => 5.4,
+        'm' | 'w' => 12.5,
+        'a'..='z' | '0'..='9' | '=' => 8.2,
         _ => 12.0,
     };
     text.chars().map(of).sum()
