@@ -1,5 +1,6 @@
 //! Running mdBook on a staged copy of the pages, and finishing what it wrote.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
@@ -15,6 +16,7 @@ use super::{Material, html, search};
 use crate::parallel::map_in_order;
 use crate::render::chapter::{self, Entry, Link, Part};
 
+const BATCH: usize = 64;
 const CONTENTS: &str = "<!--lab:contents-->";
 const OUTLINE: &str = "<!--lab:outline-->";
 
@@ -30,10 +32,6 @@ impl Pages {
     pub(super) fn render(root: &Path, sources: &Sources, material: &Material) -> Result<Self> {
         let expanded = expand_all(root, sources, material)?;
         let mut staged = Tree::new();
-        staged.insert(
-            "theme/index.hbs".into(),
-            sources.template.text.clone().into(),
-        );
         staged.insert("src/SUMMARY.md".into(), sources.summary.text.clone().into());
         for (path, page) in &expanded {
             staged.insert(format!("src/{path}"), page.markdown.clone().into());
@@ -42,20 +40,18 @@ impl Pages {
         tree::write(stage.path(), &staged)?;
 
         let config = config(&sources.config.text).context("book/book.toml")?;
-        let book = MDBook::load_with_config(stage.path(), config).context("book/SUMMARY.md")?;
-        book.build().context("mdBook cannot build the book")?;
-
-        let (built, book) = (book.build_dir_for("html"), book.book);
+        let whole = MDBook::load_with_config(stage.path(), config.clone());
+        let book = whole.context("book/SUMMARY.md")?.book;
+        let built = build_in_batches(&book, &config, &sources.template.text)?;
         let finished = map_in_order(&outputs(&book), |Output { file, url, title }| {
-            let page = fs::read_to_string(built.join(file))
-                .with_context(|| format!("mdBook did not write {file}"))?;
+            let page = &built[file];
             let source = format!("{}.md", url.trim_end_matches(".html"));
             let fragments = expanded.get(&*source).context("a page with no source")?;
             let entries = match file == url {
-                true => search::entries(url, title, &fragments.fill_searchable(&page)),
+                true => search::entries(url, title, &fragments.fill_searchable(page)),
                 false => String::new(),
             };
-            let page = html::keep_flags_whole(&page).replacen(OUTLINE, &outline(&page)?, 1);
+            let page = html::keep_flags_whole(page).replacen(OUTLINE, &outline(page)?, 1);
             Ok(((file.clone(), fragments.fill(&page).into()), entries))
         })?;
         let (mut files, entries): (Tree, String) = finished.into_iter().unzip();
@@ -75,6 +71,49 @@ impl Pages {
     }
 }
 
+/// By file. mdBook copies the list of all chapters for each page, so it is given few at a time.
+fn build_in_batches(
+    book: &Book,
+    config: &Config,
+    template: &str,
+) -> Result<BTreeMap<String, String>> {
+    let (all, outputs) = (Vec::from_iter(chapters(book)), outputs(book));
+    let starts = Vec::from_iter((0..all.len()).step_by(BATCH));
+    let batches = map_in_order(&starts, |&start| {
+        let stage = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let files = [("src/SUMMARY.md", ""), ("theme/index.hbs", template)];
+        tree::write(
+            stage.path(),
+            &Tree::from_iter(files.map(|(path, text)| (path.into(), text.into()))),
+        )?;
+        // With a neighbour at each end, for the links to the previous and next pages.
+        let with_neighbours = &all[start.saturating_sub(1)..all.len().min(start + BATCH + 1)];
+        let alone = |(chapter, _): &(&Chapter, String)| {
+            let mut chapter = (*chapter).clone();
+            chapter.sub_items.clear();
+            BookItem::Chapter(chapter)
+        };
+        let mut batch = MDBook::load_with_config(stage.path(), config.clone())?;
+        batch.book = Book::new_with_items(with_neighbours.iter().map(alone).collect());
+        batch.build().context("mdBook cannot build the book")?;
+
+        let own = &outputs[start..all.len().min(start + BATCH)];
+        let front = outputs.get(all.len()).filter(|_| start == 0);
+        let read = |Output { file, .. }: &Output| {
+            let page = fs::read_to_string(batch.build_dir_for("html").join(file));
+            Ok((
+                file.clone(),
+                page.with_context(|| format!("mdBook did not write {file}"))?,
+            ))
+        };
+        own.iter()
+            .chain(front)
+            .map(read)
+            .collect::<Result<Vec<_>>>()
+    })?;
+    Ok(batches.into_iter().flatten().collect())
+}
+
 /// A file that mdBook writes, and the chapter that it shows.
 struct Output {
     file: String,
@@ -82,6 +121,7 @@ struct Output {
     title: String,
 }
 
+/// One for each chapter in order, and then any front page.
 fn outputs(book: &Book) -> Vec<Output> {
     let output = |file: &str, (chapter, url): (&Chapter, String)| Output {
         file: file.into(),

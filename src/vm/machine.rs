@@ -246,10 +246,14 @@ impl Machine {
         let Some(script) = waiting.and_then(|id| self.scripts.get(&id)) else {
             return Ok(());
         };
-        let json = serde_json::to_string(outcome).unwrap_or_default();
+        // A long reply would spend most of its delivery being escaped and parsed again.
+        let text = outcome.value().and_then(Value::as_str);
+        let json = text
+            .is_none()
+            .then(|| serde_json::to_string(outcome).unwrap_or_default());
         self.enter(&script.context, |ctx| {
             let deliver: Function = script.hooks.clone().restore(ctx)?.get("deliver")?;
-            deliver.call((call, json, moment.to_json()))
+            deliver.call((call, json, text, moment.to_json()))
         })
     }
 

@@ -110,10 +110,11 @@ async function call(request, options, site = here(options)) {
 
 /**
  * @param {number} id
- * @param {string} outcomeJson
+ * @param {string | undefined} outcomeJson
+ * @param {string | undefined} text The value, if it is text, in place of the JSON.
  * @param {string} momentJson
  */
-function deliver(id, outcomeJson, momentJson) {
+function deliver(id, outcomeJson, text, momentJson) {
   moment = parse(momentJson);
   now = Math.max(now, moment.time);
   const waiter = awaited.get(id);
@@ -123,7 +124,7 @@ function deliver(id, outcomeJson, momentJson) {
   waiter.release?.();
   // For what `keep` does not reach, such as code made by `eval`.
   if (setup.followsWorktrees) currentWorktree = waiter.site.worktree;
-  const { value, error } = parse(outcomeJson);
+  const { value, error } = outcomeJson ? parse(outcomeJson) : { value: text, error: undefined };
   waiter.resolve(waiter.conclude({ value, error, id, record: moment.record }, waiter.site));
 }
 

@@ -79,8 +79,8 @@ function start(body, setupJson, momentJson) {
 }
 
 /** @type {typeof deliver} */
-function resume(id, outcomeJson, momentJson) {
-  deliver(id, outcomeJson, momentJson);
+function resume(id, outcomeJson, text, momentJson) {
+  deliver(id, outcomeJson, text, momentJson);
   releaseTimers();
   if (holdingCalls === 0) tendDeadlines();
 }
