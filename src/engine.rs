@@ -96,7 +96,9 @@ impl<'a> Engine<'a> {
             result,
             error,
         })));
-        self.ledger.close(events, self.host.now())
+        let run = self.ledger.close(events, self.host.now());
+        self.vm.unload().await;
+        run
     }
 
     async fn run(&mut self, resumed: Option<Settings>) -> Result<(), Halt> {

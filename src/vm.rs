@@ -141,6 +141,11 @@ impl Vm {
             .unwrap_or_else(Some)
     }
 
+    /// Frees what the scripts hold now, so that the report can be made in the same memory.
+    pub(crate) async fn unload(&mut self) {
+        self.on_thread(Machine::unload).await.ok();
+    }
+
     /// Calls a script's default export with one argument, and with none of the globals.
     pub(crate) async fn apply(
         &mut self,

@@ -134,6 +134,13 @@ impl Machine {
         })
     }
 
+    pub(super) fn unload(&mut self) {
+        if self.guard.passed().is_none() {
+            self.scripts.clear();
+            self.runtime.run_gc();
+        }
+    }
+
     pub(super) fn apply(
         &mut self,
         program: &Program,
