@@ -10,9 +10,9 @@ use serde::Serialize;
 const MOST_ENTRIES: usize = 1024;
 const LONGEST_KEY: usize = 64 << 10;
 
-pub(crate) struct Memo<T>(LazyLock<Mutex<HashMap<String, T>>>);
+pub(crate) struct Memo<T, const ENTRIES: usize = MOST_ENTRIES>(LazyLock<Mutex<HashMap<String, T>>>);
 
-impl<T: Clone> Memo<T> {
+impl<T: Clone, const ENTRIES: usize> Memo<T, ENTRIES> {
     pub(crate) const fn new() -> Self {
         Self(LazyLock::new(Mutex::default))
     }
@@ -29,7 +29,7 @@ impl<T: Clone> Memo<T> {
         let made = make()?;
         if key.len() <= LONGEST_KEY {
             let mut entries = self.entries();
-            if entries.len() >= MOST_ENTRIES {
+            if entries.len() >= ENTRIES {
                 entries.clear();
             }
             entries.insert(key, made.clone());

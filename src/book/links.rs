@@ -17,7 +17,7 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| {
     html::pattern(r"(?s)<!--.*?-->|<(?:script|style)>.*?</(?:script|style)>|<[a-zA-Z][^>]*>")
 });
 static ATTRIBUTE: LazyLock<Regex> =
-    LazyLock::new(|| html::pattern(r#"[ \n](?:id|href|src)="[^"]*""#));
+    LazyLock::new(|| html::pattern(r#"[[:space:]](?:id|href|src)="[^"]*""#));
 
 /// Stands for the site's folder. A link that climbs out of it matches no file.
 const BASE: &str = "site://book/site-root/";
@@ -121,7 +121,8 @@ fn broken(site: &Tree) -> Result<Vec<Broken<'_>>> {
 fn attributes(page: &str) -> impl Iterator<Item = Attribute<'_>> {
     TAG.find_iter(page).flat_map(|found| {
         let text = &found.as_str()[1..];
-        let (tag, rest) = text.split_at(text.find([' ', '\n', '>']).unwrap_or(0));
+        let ends_name = |c: char| c == '>' || c.is_ascii_whitespace();
+        let (tag, rest) = text.split_at(text.find(ends_name).unwrap_or(0));
         let is_tag = !tag.starts_with('!') && !rest.starts_with('>');
         let found = ATTRIBUTE.find_iter(if is_tag { rest } else { "" });
         found.filter_map(move |found| {
@@ -168,6 +169,7 @@ mod tests {
     fn each_kind_of_broken_link_is_found() {
         for (page, expected) in [
             (r#"<a href="x.css">"#, Problem::NoFile),
+            ("<a\thref=\"x.css\">", Problem::NoFile),
             (r#"<a href="/x.css">"#, Problem::NoFile),
             (r#"<a href="../../x.css">"#, Problem::NoFile),
             (r#"<script src="gone.js"></script>"#, Problem::NoFile),

@@ -169,7 +169,7 @@ pub(crate) struct Usage {
 
 impl Usage {
     /// A refund would loosen a budget, and a sum of absurd prices could not be stored.
-    pub(crate) fn is_price(usd: &f64) -> bool {
+    fn is_price(usd: &f64) -> bool {
         (0.0..=1e9).contains(usd)
     }
 

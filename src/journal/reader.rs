@@ -8,7 +8,6 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use super::{Code, Ending, Entry, FORMAT, Failure, Run, Status};
 
@@ -26,14 +25,8 @@ pub(crate) fn read(path: &Path) -> Result<Run> {
 
 /// The ending of a run whose process died, which its journal cannot hold.
 pub(super) fn abandonment() -> Arc<Ending> {
-    Arc::new(Ending {
-        status: Status::Interrupted,
-        result: Value::Null,
-        error: Some(Failure::new(
-            Code::Interrupted,
-            "its process ended before the run did",
-        )),
-    })
+    let cause = Failure::new(Code::Interrupted, "its process ended before the run did");
+    Ending::stopped(Status::Interrupted, cause)
 }
 
 /// Whether some process is running this journal's run.

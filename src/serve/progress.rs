@@ -14,9 +14,11 @@ use crate::memo::Memo;
 use crate::render;
 
 const LONGEST_READ: Duration = Duration::from_secs(60);
+/// Fewer than a memo usually keeps, since each holds a rendered run.
+const MOST_DESCRIPTIONS: usize = 128;
 
 pub(super) struct Progress {
-    described: Memo<Arc<str>>,
+    described: Memo<Arc<str>, MOST_DESCRIPTIONS>,
     /// For the runs that are going on, so that each of their lines is read once.
     followers: Mutex<HashMap<PathBuf, Follower>>,
 }

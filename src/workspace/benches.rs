@@ -10,8 +10,7 @@ use crate::bench::Bench;
 
 impl Workspace {
     pub(crate) fn bench_dir(&self, id: &str) -> PathBuf {
-        let lab = self.lab();
-        lab.canonicalize().unwrap_or(lab).join("benches").join(id)
+        self.canonical_lab().join("benches").join(id)
     }
 
     pub(crate) fn new_bench_dir(&self, id: &str) -> Result<PathBuf> {

@@ -25,8 +25,12 @@ pub(crate) fn new_run_id(now: Millis) -> String {
 
 impl Workspace {
     pub(crate) fn run_dir(&self, id: &str) -> PathBuf {
+        self.canonical_lab().join("runs").join(id)
+    }
+
+    pub(super) fn canonical_lab(&self) -> PathBuf {
         let lab = self.lab();
-        lab.canonicalize().unwrap_or(lab).join("runs").join(id)
+        lab.canonicalize().unwrap_or(lab)
     }
 
     /// Where a run's script and agents work.

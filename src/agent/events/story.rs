@@ -118,7 +118,7 @@ impl Story {
                 input_tokens: sum(inputs),
                 cached_tokens: sum(&[cached]),
                 output_tokens: sum(outputs),
-                cost_usd: cost.as_f64().filter(Usage::is_price),
+                cost_usd: cost.as_f64(),
             };
         }
     }
