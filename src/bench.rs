@@ -49,7 +49,7 @@ pub(crate) use self::store::{
     Bench, CSV_FILE, DESIGN_FILE, RESULTS_FILE, SUMMARY_FILE, TASKS_FILE,
 };
 pub(crate) use self::summary::{ArmSummary, CostUnit, Summary};
-pub(crate) use self::tasks::{Sample, Task};
+pub(crate) use self::tasks::{Sample, Task, read_task_file, read_tasks};
 pub(crate) use self::trial::{Mark, Score, Spending, Trial};
 
 pub(crate) const MAX_RUNS: usize = 100_000;

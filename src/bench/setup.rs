@@ -103,7 +103,7 @@ fn load_tasks(spec: &Spec, workspace: &Workspace) -> Result<(Vec<Task>, bool)> {
     let wanted = &spec.tasks;
     let path = workspace.typed_path(wanted.as_ref());
     if path.is_file() {
-        return Ok((tasks::read_file(&path, wanted, &spec.fields)?, false));
+        return Ok((tasks::read_task_file(&path, wanted, &spec.fields)?, false));
     }
     let mut sets = workspace.task_sets();
     let Some((name, text)) = sets.find(|(name, _)| name.eq_ignore_ascii_case(wanted)) else {

@@ -116,7 +116,7 @@ impl Task {
 }
 
 /// `name` is the path as the user typed it.
-pub(super) fn read_file(path: &Path, name: &str, renames: &Renames) -> Result<Vec<Task>> {
+pub(crate) fn read_task_file(path: &Path, name: &str, renames: &Renames) -> Result<Vec<Task>> {
     let text = match name.to_lowercase().ends_with(".gz") {
         true => {
             let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
@@ -128,7 +128,7 @@ pub(super) fn read_file(path: &Path, name: &str, renames: &Renames) -> Result<Ve
 }
 
 /// `name` is the file's name, used for its extension and in errors.
-pub(super) fn read_tasks(text: &str, name: &str, renames: &Renames) -> Result<Vec<Task>> {
+pub(crate) fn read_tasks(text: &str, name: &str, renames: &Renames) -> Result<Vec<Task>> {
     ensure!(
         !text.starts_with("version https://git-lfs"),
         "{name}:1: this is a Git LFS pointer, and not the file itself. Run `git lfs pull` in its \

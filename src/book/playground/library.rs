@@ -24,8 +24,8 @@ pub(in crate::book) struct Library {
     pub(super) practice: BTreeMap<String, String>,
     /// In the order in which a learner is led through them.
     pub(super) exercises: Vec<Exercise>,
-    /// The texts of the task sets, by name.
-    pub(super) task_sets: BTreeMap<String, String>,
+    /// The texts of the task sets that `lab` carries, by name.
+    pub(super) bundled_tasks: BTreeMap<&'static str, &'static str>,
 }
 
 #[derive(Serialize)]
@@ -52,10 +52,9 @@ impl Library {
             };
             Ok((name, file))
         };
-        let stem = |path: String, ending: &str| Some(path.strip_suffix(ending)?.to_owned());
         let scorers = texts_in("scorers", workspace)?.into_keys();
-        let scorers = scorers.filter_map(|path| stem(path, ".js").filter(|it| !it.contains('/')));
-        let tasks = texts_in("tasks", workspace)?.into_iter();
+        let scorers = scorers.filter(|path| !path.contains('/'));
+        let scorers = scorers.filter_map(|path| Some(path.strip_suffix(".js")?.to_owned()));
         let all = exercises::all(workspace)?;
         let mut library = Self {
             scaffolds: workspace
@@ -69,9 +68,7 @@ impl Library {
                 .into_iter()
                 .cloned()
                 .collect(),
-            task_sets: tasks
-                .filter_map(|(path, text)| Some((stem(path, ".jsonl")?, text)))
-                .collect(),
+            bundled_tasks: workspace.task_sets().collect(),
         };
         library.keep_used(workspace, sources, samples);
         Ok(library)

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 use askama::Template;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Library;
+use crate::bench::{self, Task};
 use crate::book::pinned::Pinned;
 use crate::book::{Sample, measurement};
 use crate::journal::{Evidence, Request};
@@ -82,13 +82,6 @@ pub(in crate::book) fn export() -> Result<String> {
     Ok(panel.render()?)
 }
 
-#[derive(Serialize, Deserialize)]
-struct RecordedTask {
-    input: String,
-    target: Value,
-    samples: Vec<Option<String>>,
-}
-
 /// The bench whose summary is in `file`, for the reader to run again.
 pub(in crate::book) fn bench(root: &Path, file: &str, library: &Library) -> Result<String> {
     let summary = measurement::read(root, file)?.summary;
@@ -98,13 +91,20 @@ pub(in crate::book) fn bench(root: &Path, file: &str, library: &Library) -> Resu
     );
     let set = Path::new(&summary.task_set).file_stem().unwrap_or_default();
     let place = format!("scaffolds/tasks/{}.jsonl", set.display());
-    let text = library.task_sets.get(&*set.to_string_lossy());
-    let text =
-        text.with_context(|| format!("{file}: its tasks are missing. Copy them to {place}"))?;
-    let tasks = serde_json::Deserializer::from_str(text).into_iter::<RecordedTask>();
-    let tasks: Vec<_> = tasks.collect::<Result<_, _>>().with_context(|| {
-        format!("{place}: a page needs `input` as text, `target` and `samples` in each task")
-    })?;
+    let tasks = match library.bundled_tasks.get(&*set.to_string_lossy()) {
+        _ if root.join(&place).is_file() => bench::read_task_file(&root.join(&place), &place, &[])?,
+        Some(text) => bench::read_tasks(text, &place, &[])?,
+        None => bail!("{file}: its tasks are missing. Copy them to {place}"),
+    };
+    let for_page = |task: &Task| {
+        ensure!(
+            task.input.is_string() && !task.target.is_null() && !task.samples.is_empty(),
+            "{place}:{}: a page needs `input` as text, `target` and `samples` in each task",
+            task.line
+        );
+        Ok(json!({"input": task.input, "target": task.target, "samples": task.samples}))
+    };
+    let tasks = tasks.iter().map(for_page).collect::<Result<Vec<_>>>()?;
     let arms = summary
         .arms
         .iter()
