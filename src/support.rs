@@ -1,5 +1,6 @@
 //! Small helpers that know nothing of runs.
 
+pub(crate) mod book_root;
 pub(crate) mod folders;
 #[cfg(test)]
 pub(crate) mod fuzzer;

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::support::book_root;
 use crate::support::repository::repository_of;
-use crate::support::typed_file;
 
 const OURS: &str = "book";
 
@@ -53,17 +53,15 @@ pub(crate) fn source_paths(root: &Path) -> Vec<PathBuf> {
 
 impl Layout {
     pub(super) fn of(root: &Path) -> Self {
-        let has = |file: &str| root.join(file).is_file();
-        let is_mdbook = !has("book/book.toml") && has("book.toml")
-            || !has("book/SUMMARY.md") && (has("book.toml") || has("src/SUMMARY.md"));
-        let (pages, settings) = match is_mdbook {
-            true => (source_folder(root).unwrap_or("src/".into()), String::new()),
-            false => (format!("{OURS}/"), format!("{OURS}/")),
+        let is_mdbook = book_root::is_mdbook(root);
+        let pages = match is_mdbook {
+            true => source_folder(root).unwrap_or("src/".into()),
+            false => format!("{OURS}/"),
         };
         Self {
             root: root.into(),
             pages,
-            settings,
+            settings: book_root::settings_folder(root).into(),
             is_mdbook,
         }
     }
@@ -79,10 +77,9 @@ impl Layout {
     }
 }
 
-/// `book.src`. A mistake in the file is reported when the rest of it is read.
+/// `book.src`.
 fn source_folder(root: &Path) -> Option<String> {
-    let text = typed_file::read(&root.join("book.toml")).ok()?;
-    let settings: toml::Table = text.parse().ok()?;
+    let settings = book_root::settings(root)?;
     let names = settings.get("book")?.get("src")?.as_str()?.split('/');
     let names = names.filter(|name| !["", "."].contains(name));
     Some(names.map(|name| format!("{name}/")).collect())

@@ -10,7 +10,7 @@ use toml::Spanned;
 
 use super::{Language, Translation};
 use crate::support::text::{did_you_mean, position};
-use crate::support::typed_file;
+use crate::support::{book_root, typed_file};
 
 pub(super) const ENGLISH: &str = include_str!("../../../book/languages/en.toml");
 pub(super) const SPANISH: &str = include_str!("../../../book/languages/es.toml");
@@ -26,9 +26,7 @@ impl Language {
 
     /// The language of the book in `root`, and warnings for its author.
     pub(crate) fn read(root: &Path) -> Result<(Self, Vec<String>)> {
-        // An mdBook has its settings at the root.
-        let is_at_root = !root.join("book/book.toml").exists() && root.join("book.toml").exists();
-        let folder = if is_at_root { "" } else { "book/" };
+        let folder = book_root::settings_folder(root);
         let config = format!("{folder}book.toml");
         let Some(tag) = chosen_tag(root, &config)? else {
             return Ok(Default::default());
@@ -65,8 +63,7 @@ impl Language {
 
 /// `None` if there is no book. The book's build reports any other fault of its configuration.
 fn chosen_tag(root: &Path, file: &str) -> Result<Option<String>> {
-    let text = typed_file::read(&root.join(file)).ok();
-    let Some(config) = text.and_then(|text| text.parse::<toml::Table>().ok()) else {
+    let Some(config) = book_root::settings(root) else {
         return Ok(None);
     };
     let tag = (config.get("book")).and_then(|book| book.get("language")?.as_str());

@@ -18,6 +18,7 @@ use tokio::sync::Mutex;
 use super::sources::{self, Snapshot};
 use super::{ApiError, Shared};
 use crate::book;
+use crate::support::book_root::is_mdbook;
 use crate::workspace::SITE_MARKER;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(300);
@@ -38,8 +39,7 @@ impl Rebuilder {
     pub(super) async fn start(root: &Path, report: BuildReporter) -> Option<Arc<Self>> {
         book::root_above(root).ok().filter(|found| *found == root)?;
         // A project's own mdBook gets no `site/` that nobody asked for.
-        let is_ours = root.join("book/SUMMARY.md").is_file() && !root.join("book.toml").exists();
-        if !is_ours && !root.join("site").join(SITE_MARKER).is_file() {
+        if is_mdbook(root) && !root.join("site").join(SITE_MARKER).is_file() {
             return None;
         }
         let rebuilder = Arc::new(Self {
