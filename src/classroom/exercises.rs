@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 
+use crate::support::book_root::has_book;
 use crate::support::text::position;
 use crate::support::typed_file;
 use crate::support::whole_file::{create_file, is_taken};
@@ -88,7 +89,8 @@ pub(crate) fn in_suggested_order(exercises: &[Exercise]) -> Vec<&Exercise> {
     order
 }
 
-/// An exercise in the workspace replaces a bundled one of the same name.
+/// An exercise in the workspace replaces a bundled one of the same name. A book that has its own
+/// has only those.
 fn folders(workspace: &Workspace) -> Vec<Folder> {
     let bundled = workspace.bundle.scaffolds.get_dir("exercises").into_iter();
     let bundled = bundled.flat_map(|all| all.dirs());
@@ -96,6 +98,9 @@ fn folders(workspace: &Workspace) -> Vec<Folder> {
     let own = fs::read_dir(workspace.root.join("scaffolds/exercises")).into_iter();
     let own = own.flatten().flatten().map(|entry| entry.path());
     let own = own.filter_map(|path| Folder::at(&path, true).filter(|_| path.is_dir()));
+    let own = Vec::from_iter(own);
+    let keeps_bundled = own.is_empty() || !has_book(&workspace.root);
+    let bundled = bundled.filter(|_| keeps_bundled);
     let named = bundled.chain(own).map(|one| (one.name.clone(), one));
     let mut folders = Vec::from_iter(BTreeMap::from_iter(named).into_values());
     folders.sort_by_key(|folder| folder.number);

@@ -4,6 +4,10 @@ use std::path::Path;
 
 use super::typed_file;
 
+pub(crate) fn has_book(root: &Path) -> bool {
+    root.join("book/SUMMARY.md").is_file() || is_mdbook(root)
+}
+
 /// Whether the book is laid out as mdBook does, and not in `book/`.
 pub(crate) fn is_mdbook(root: &Path) -> bool {
     let has = |file: &str| root.join(file).is_file();

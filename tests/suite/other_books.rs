@@ -80,6 +80,8 @@ fn a_book_with_exercises_lists_only_its_own() {
             "{file}"
         );
     }
+    let listed = lab.lab("exercise list").succeeds().stdout;
+    listed.has("mine").lacks("try-again");
 }
 
 #[test]

@@ -13,8 +13,7 @@ impl Library {
     /// Keeps the book's own scripts, those that it shows, and any that one of these names.
     pub(super) fn keep_used(&mut self, at: &Workspace, sources: &Sources, samples: &[Sample]) {
         let usage = &sources.usage;
-        let has_own = self.exercises.iter().any(|exercise| exercise.is_own);
-        (self.exercises).retain(|it| it.is_own || (usage.has_exercises && !has_own));
+        (self.exercises).retain(|it| it.is_own || usage.has_exercises);
 
         // A router can choose any scaffold.
         let mut calls = samples.iter().flat_map(|sample| sample.run.all_calls());
