@@ -74,6 +74,11 @@ impl Sources {
             "{}:1: the book has no page. List one here: - [Title](page.md)",
             summary.file
         );
+        if layout.settings == layout.pages {
+            let all_text = || outline.pages.values().chain(texts.values());
+            let is_named = |path: &str| all_text().any(|source| source.text.contains(path));
+            assets.retain(|path, _| !is_language_file(path) || is_named(path));
+        }
         Ok(Self {
             pins: pinned::read_all(&layout)?,
             layout,
@@ -119,6 +124,11 @@ fn read_files(layout: &Layout) -> Result<(BTreeMap<String, Source>, Tree)> {
         }
     }
     Ok((texts, assets))
+}
+
+/// The build reads these, so the site needs one only if a page names it.
+fn is_language_file(path: &str) -> bool {
+    path.starts_with("languages/") && path.ends_with(".toml")
 }
 
 /// Type declarations, and what editors and file managers leave behind, are not part of the book.

@@ -91,6 +91,7 @@ fn an_authors_words_stay_text() {
            '[Read the sample’s report] or [its journal], or repeat the run:' = '[<img src=x>] [b]'"#,
     );
     lab.lab("sync-docs").succeeds().stderr.has("fr.toml lacks");
+    assert!(!lab.path("site/languages").exists());
     for file in ["site/ask-twice.html", "site/samples/ask-twice/report.html"] {
         lab.read(file).has("img src=x").lacks("<img");
     }
