@@ -1,6 +1,7 @@
 //! The folder that `lab` works in, and everything that it keeps under `.lab/` there.
 
 pub(crate) mod agent_check;
+mod bundle;
 mod config;
 mod copy;
 mod index;
@@ -18,9 +19,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
-use include_dir::Dir;
 use serde_json::Value;
 
+pub(crate) use self::bundle::Bundle;
 pub(crate) use self::config::{AgentEntry, Config, Configured, split_command};
 pub(crate) use self::copy::{Ignored, copy_project};
 pub(crate) use self::index::{INDEX_FILE, Row};
@@ -38,27 +39,6 @@ const LAB_FOLDER: &str = ".lab";
 const CONFIG_FILE: &str = "lab.toml";
 /// Without this file an editor would not look in `lab.d.ts`, and would offer a browser's globals.
 pub(crate) const EDITOR_CONFIG: &str = include_str!("../templates/new/jsconfig.json");
-
-/// The files that the `lab` binary carries.
-#[derive(Clone, Copy)]
-pub(crate) struct Bundle {
-    pub(crate) site: &'static Dir<'static>,
-    pub(crate) scaffolds: &'static Dir<'static>,
-    pub(crate) book: &'static Dir<'static>,
-    pub(crate) research: &'static Dir<'static>,
-}
-
-impl Bundle {
-    pub(crate) const EMPTY: Self = {
-        const NOTHING: &Dir = &Dir::new("", &[]);
-        Self {
-            site: NOTHING,
-            scaffolds: NOTHING,
-            book: NOTHING,
-            research: NOTHING,
-        }
-    };
-}
 
 #[derive(Clone)]
 pub(crate) struct Workspace {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::Workspace;
+use super::bundle::files_under;
 use super::search_path::{EXTENSIONS, SearchDir, is_name};
 use crate::compat::hosts::{RUNNER_HOSTS, without_plugin};
 use crate::script::scaffold::Scaffold;
@@ -146,16 +147,9 @@ impl Workspace {
 
     /// The files that `lab` carries in a folder of `scaffolds/`, by their paths in it.
     pub(crate) fn bundled_under(&self, folder: &str) -> Vec<(String, Vec<u8>)> {
-        let mut folders = Vec::from_iter(self.bundle.scaffolds.get_dir(folder));
-        let mut found = Vec::new();
-        while let Some(next) = folders.pop() {
-            folders.extend(next.dirs());
-            found.extend(next.files().filter_map(|file| {
-                let path = file.path().strip_prefix(folder).ok()?.to_str()?;
-                Some((path.to_owned(), file.contents().to_vec()))
-            }));
-        }
-        found
+        let folder = self.bundle.scaffolds.get_dir(folder).into_iter();
+        let owned = |(path, bytes): (&Path, &[u8])| (path.display().to_string(), bytes.to_vec());
+        folder.flat_map(files_under).map(owned).collect()
     }
 
     /// The names and texts of the task sets that `lab` carries.

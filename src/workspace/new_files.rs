@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use include_dir::Dir;
 
+use super::bundle::files_under;
 use crate::support::whole_file::{create_file, is_taken};
 
 /// Contents, by their path from the folder that will hold them.
@@ -27,14 +28,11 @@ impl NewFiles {
         self.0.insert(path.into(), contents.into());
     }
 
-    /// Adds a bundled folder's contents under `to`, apart from its own entries named in `except`.
-    pub(super) fn add_folder(&mut self, to: &Path, folder: &Dir, except: &[&str]) {
-        for entry in folder.entries() {
-            let name = entry.path().file_name().unwrap_or_default();
-            match entry {
-                _ if except.iter().any(|unwanted| name == *unwanted) => {}
-                include_dir::DirEntry::Dir(inner) => self.add_folder(&to.join(name), inner, &[]),
-                include_dir::DirEntry::File(file) => self.add(to.join(name), file.contents()),
+    /// Adds a bundled folder's files under `to`, apart from those at the paths in `except`.
+    pub(super) fn add_folder<'a>(&mut self, to: &Path, folder: &'a Dir<'a>, except: &[&str]) {
+        for (path, contents) in files_under(folder) {
+            if !except.iter().any(|unwanted| path == Path::new(unwanted)) {
+                self.add(to.join(path), contents);
             }
         }
     }
