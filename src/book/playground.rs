@@ -31,6 +31,7 @@ macro_rules! script {
 /// The only script that a page loads before its reader asks for anything.
 const PANELS: &str = script!(
     "shared/text",
+    "shared/example",
     "page/storage",
     "page/load",
     "page/store",
@@ -57,6 +58,7 @@ const RUNNER: &str = script!(
 const STORAGE: &str = script!("page/storage", "page/storage-frame");
 const WORKER: &str = script!(
     "shared/text",
+    "shared/example",
     "shared/tokens",
     "shared/run",
     "worker/realm",

@@ -3,17 +3,16 @@
 /**
  * A scaffold's inputs as the fields of a form. See `ui/serve/form.rs`.
  * @param {Json} meta
+ * @param {Json} usual The book's `meta`, which the reader may have edited into `meta`.
  * @returns {RunField[]}
  */
-function fieldsOf(meta) {
+function fieldsOf(meta, usual) {
   return Object.entries(meta?.input?.properties ?? {}).map(([name, schema]) => {
     const value = meta.example?.[name] ?? schema.default ?? "";
     return {
       name,
       schema,
-      keepsExample:
-        meta.example?.[name] === undefined &&
-        meta.needs?.every((/** @type {string} */ it) => it === "web"),
+      keepsExample: !definesTask(usual, name),
       description: schema.description ?? "",
       required: Boolean(meta.input.required?.includes(name)) && schema.default === undefined,
       value: typeof value === "string" ? value : JSON.stringify(value),
@@ -76,7 +75,7 @@ class ChapterPanel {
       this.editing,
       this.problem,
     );
-    this.#showForm(fieldsOf(parseJson(this.kept.read().meta) ?? offer.meta));
+    this.#showForm(parseJson(this.kept.read().meta) ?? offer.meta);
     this.#describeEdits();
   }
 
@@ -85,8 +84,9 @@ class ChapterPanel {
     return this.editor ? this.editor.edited : this.kept.read().source;
   }
 
-  /** @param {RunField[]} fields */
-  #showForm(fields) {
+  /** @param {Json} meta */
+  #showForm(meta) {
+    const fields = fieldsOf(meta, this.offer.meta);
     if (this.form && JSON.stringify(fields) === JSON.stringify(this.fields)) return;
     const offer = { fields, agents: modelsOf(this.offer), unfinished: null };
     const form = runForm(offer, this.kept, (choice) => this.#report(this.#start(choice)));
@@ -118,7 +118,7 @@ class ChapterPanel {
       run: () => this.form?.requestSubmit(),
       save: (edited) => {
         const isReset = edited === undefined;
-        if (isReset) this.#showForm(fieldsOf(this.offer.meta));
+        if (isReset) this.#showForm(this.offer.meta);
         this.#describeEdits();
         return this.kept.write({ source: edited, ...(isReset && { meta: undefined }) });
       },
@@ -161,7 +161,7 @@ class ChapterPanel {
   #followMeta(meta) {
     if (this.source === undefined) return;
     this.kept.write({ meta: JSON.stringify(meta) });
-    this.#showForm(fieldsOf(meta));
+    this.#showForm(meta);
   }
 
   /** @param {string} message An error, which may name a line of the scaffold. */

@@ -14,11 +14,10 @@ function inputFromForm(meta, typed, usual) {
     else fields[name] = typedValue(properties[name], text);
   }
   const example = { ...usual?.example };
-  // For a scaffold that works on files, any text may name other files.
-  const needsFiles = Boolean(usual?.needs) && grantsOf(usual.needs).includes("read");
   const isTask = (/** @type {string} */ name) =>
+    definesTask(usual, name) &&
     !["number", "boolean"].includes(typeof (fields[name] ?? example[name]));
-  const names = Object.keys(needsFiles ? { ...example, ...fields } : example).filter(isTask);
+  const names = Object.keys({ ...example, ...fields }).filter(isTask);
   const isExample =
     usual?.example !== undefined && names.every((name) => isEqual(fields[name], example[name]));
   return { input: checkedInput(meta, fields), isExample };
