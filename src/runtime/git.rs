@@ -43,6 +43,7 @@ const IDENTITY: [(&str, &str); 4] = [
 const UNSET: [&str; 3] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"];
 const MAX_NAMES_SHOWN: usize = 5;
 
+/// Git inside a run: each command has a timeout, can be cancelled, and ends if `lab` does.
 #[derive(Clone)]
 pub(crate) struct Git {
     keeper: Arc<Keeper>,
@@ -67,7 +68,7 @@ impl Git {
 
     /// The commit that `name` stands for, if any.
     pub(crate) async fn find(&self, folder: &Path, name: &str) -> Option<String> {
-        let asked = ["rev-parse", "--verify", name];
+        let asked = ["rev-parse", "--verify", "--end-of-options", name];
         self.run(folder, &asked).await.ok()
     }
 

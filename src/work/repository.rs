@@ -1,4 +1,5 @@
-//! Git's plumbing. Paths and patches stay bytes, since neither need be UTF-8.
+//! Git's plumbing, for commands that the user waits on. Unlike `runtime::git`, whose settings it
+//! shares, it blocks, and its paths and patches stay bytes, since neither need be UTF-8.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;

@@ -124,9 +124,7 @@ impl Git {
 
     /// Only the id that this gives is passed on, so a name can never be read as an option.
     async fn commit_named(&self, folder: &Path, name: &str) -> Option<String> {
-        let commit = format!("{name}^{{commit}}");
-        let asked = ["rev-parse", "--verify", "--end-of-options", &commit];
-        let id = self.run(folder, &asked).await.ok()?;
+        let id = self.find(folder, &format!("{name}^{{commit}}")).await?;
         id.chars().all(|c| c.is_ascii_hexdigit()).then_some(id)
     }
 
@@ -187,14 +185,11 @@ impl Git {
         ]);
 
         let untracked = self.files(folder, "--others").await?;
-        let (nested, files): (Vec<_>, Vec<_>) = untracked.iter().partition(|it| it.ends_with('/'));
+        let (nested, files): (Vec<_>, Vec<_>) =
+            untracked.into_iter().partition(|it| it.ends_with('/'));
         if files.is_empty() {
             return Ok(());
         }
-        let exclude = |path: &String| format!(":(exclude,literal){}", path.trim_end_matches('/'));
-        let excluded = Vec::from_iter(nested.into_iter().map(exclude));
-        let mut add = vec!["add", "--intent-to-add", "--sparse", "--", "."];
-        add.extend(excluded.iter().map(String::as_str));
-        self.run(folder, &add).await.map(drop)
+        self.add(folder, "--intent-to-add", &nested, None).await
     }
 }

@@ -16,7 +16,7 @@ impl Git {
         // Git would refuse these, or commit a pointer in place of their files.
         let mut repositories = self.files(top, "--others").await?;
         repositories.retain(|path| path.ends_with('/'));
-        self.add_all(top, &repositories, None).await?;
+        self.add(top, "--all", &repositories, None).await?;
         let staged = self.run(top, &["diff", "--cached", "--name-only"]).await?;
         if !staged.is_empty() {
             let message = message.replace('\0', " ");

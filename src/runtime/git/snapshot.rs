@@ -34,7 +34,7 @@ impl Git {
         let uncommitted = untracked.iter().chain(&modified);
         let left_out = Vec::from_iter(uncommitted.filter(is_left_out).cloned());
         untracked.retain(|path| !left_out.contains(path));
-        self.add_all(top, &left_out, Some(index)).await?;
+        self.add(top, "--all", &left_out, Some(index)).await?;
         let tree = self.run_with(top, &["write-tree"], Some(index)).await?;
         fs::remove_file(index).ok();
         self.notice_omissions(top, &left_out);
@@ -92,15 +92,17 @@ impl Git {
         Ok(listed.split_terminator('\0').map(String::from).collect())
     }
 
-    pub(super) async fn add_all(
+    /// `mode` is a flag of `git add`.
+    pub(super) async fn add(
         &self,
         top: &Path,
+        mode: &str,
         except: &[String],
         index: Option<&Path>,
     ) -> Result<()> {
         let exclude = |path: &String| format!(":(exclude,literal){}", path.trim_end_matches('/'));
         let excluded = Vec::from_iter(except.iter().map(exclude));
-        let mut add = vec!["add", "--all", "--sparse", "--", "."];
+        let mut add = vec!["add", mode, "--sparse", "--", "."];
         add.extend(excluded.iter().map(String::as_str));
         self.run_with(top, &add, index).await.map(drop)
     }
