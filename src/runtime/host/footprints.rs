@@ -156,25 +156,23 @@ impl Host {
     }
 
     async fn note_start(&mut self, call: &Call, is_writer: bool) {
-        let (mut git, place) = (self.git.clone(), call.place());
-        let worktree = place.map(|name| self.worktrees.named(name));
+        let place = call.place();
         let tree = self.tree(place);
-        match is_writer && tree.writers == 0 {
+        let is_first_writer = is_writer && tree.writers == 0;
+        match is_first_writer {
             true => tree.scan().await,
             false => tree.refresh().await,
         }
-        if is_writer {
-            let was_edited = tree.writers == 0 && std::mem::take(&mut tree.has_outside_edit);
-            tree.writers += 1;
-            // Commit the outside edit alone, so that it is not rolled back as the run's work.
-            if let Some(worktree) = worktree.filter(|worktree| was_edited && worktree.is_open()) {
-                git.commit(&worktree, "Changes made outside the run")
-                    .await
-                    .ok();
-                tree.scan().await;
-            }
+        let was_edited = is_first_writer && std::mem::take(&mut tree.has_outside_edit);
+        tree.writers += usize::from(is_writer);
+        // Commit the outside edit alone, so that it is not rolled back as the run's work.
+        let worktree = place.map(|name| self.worktrees.named(name));
+        if let Some(worktree) = worktree.filter(|worktree| was_edited && worktree.is_open()) {
+            let message = "Changes made outside the run";
+            self.git.commit(&worktree, message).await.ok();
+            self.tree(place).scan().await;
         }
-        let start = tree.start();
+        let start = self.tree(place).start();
         self.footprints.starts.insert(call.id, (start, is_writer));
     }
 

@@ -209,11 +209,13 @@ fn a_rollback_after_a_resume_undoes_only_the_runs_own_work() {
     let git = |rest: &str| project.git(&format!("-C {} {rest}", worktree.display()));
     git("commit --all -m mine");
     let mine = git("rev-parse HEAD");
+    git("checkout -b aside");
     project
         .lab
         .write(worktree.join("draft.txt"), "not committed");
 
     let run = project.resume().run().completed();
+    run.output.stderr.has("done on the branch aside");
     run.output.stderr.has("That work was put back");
     let files = ["a.js", "notes.txt", "draft.txt"].map(|file| project.on_branch(file));
     assert_eq!(files, ["old", "committed by hand", "not committed"]);
