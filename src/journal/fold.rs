@@ -404,9 +404,11 @@ impl Call {
                 label.unwrap_or_else(|| format!("agent-{}", self.id))
             }
             Request::Command(command) => match command.broken().len() {
-                0 => format!("$ {}", command.argv.join(" ")),
+                0 if command.trial.is_none() => format!("$ {}", command.argv.join(" ")),
+                // A project's tests are shown as the user wrote them.
+                0 => format!("$ {}", command.line()),
                 count => format!(
-                    "with {} broken: $ {}",
+                    "with {} broken on purpose: $ {}",
                     plural(count, "file"),
                     command.line()
                 ),

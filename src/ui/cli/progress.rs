@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::output::{self, BAD, BOLD, DIM, GOOD, NOTICE, paint};
 use crate::journal::{Call, CallId, Event, Grant, Request, Run, Settings};
 use crate::runtime::engine::Watcher;
-use crate::support::text::{command_line, dollars, duration, one_line, plural, printable};
+use crate::support::text::{command_line, dollars, duration, one_line, printable};
 use crate::view::call::last_line;
 
 pub(super) struct RunProgress {
@@ -86,7 +86,7 @@ impl RunProgress {
         };
         let count = self.count_off(call).unwrap_or_default();
         self.finished += usize::from(is_work);
-        let label = safe_line(&label_of(call), 80);
+        let label = safe_line(&call.label(), 80);
         let Some(end) = &call.end else { return };
         let (mark, detail) = match call.failure() {
             Some(failure) if call.failed() => {
@@ -143,20 +143,6 @@ impl RunProgress {
     }
 }
 
-/// A project's tests are shown as the user wrote them, and a failure that is wanted says so.
-fn label_of(call: &Call) -> String {
-    match &*call.request {
-        Request::Command(command) if command.trial.is_some() => match command.broken().len() {
-            0 => format!("$ {}", command.line()),
-            count => {
-                let files = plural(count, "file");
-                format!("with {files} broken on purpose: $ {}", command.line())
-            }
-        },
-        _ => call.label(),
-    }
-}
-
 fn safe_line(text: &str, max_chars: usize) -> String {
     printable(&one_line(text, max_chars))
 }
@@ -175,7 +161,7 @@ impl Watcher for RunProgress {
             }
             Event::AttemptStarted { call: id, .. } => {
                 let call = &run.calls[id];
-                self.running.insert(*id, safe_line(&label_of(call), 30));
+                self.running.insert(*id, safe_line(&call.label(), 30));
                 self.asking = call.request.question().map(|_| *id).or(self.asking);
             }
             Event::AttemptFailed { call, failure, .. } => {

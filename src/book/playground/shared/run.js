@@ -92,9 +92,10 @@ function labelOf({ id, request }) {
   const labels = {
     agent: () => request.label ?? `agent-${id}`,
     command: () => {
-      const broken = request.trial?.broken.length;
-      if (!broken) return `$ ${argv.join(" ")}`;
-      return `with ${plural(broken, "file")} broken: $ ${argv.at(-1)}`;
+      if (!request.trial) return `$ ${argv.join(" ")}`;
+      const broken = request.trial.broken.length;
+      const note = broken > 0 ? `with ${plural(broken, "file")} broken on purpose: ` : "";
+      return `${note}$ ${argv.at(-1)}`;
     },
     mcp: () => `mcp ${request.server} ${request.tool ?? ""}`.trim(),
     ask: () => `ask: ${request.text}`,
