@@ -9,6 +9,15 @@ use super::sandbox;
 use super::thrown::PRELUDE_FILE;
 use crate::support::typed_file::normalised;
 
+/// All that [`EXTRAS`] may use of [`SOURCE`], as an object that one makes and the other takes apart.
+macro_rules! helpers {
+    () => {
+        "{ FORGIVES, MOST_ITEMS, call, chooseModel, compact, count, defined, errorAt, here, log, \
+         misuse, optionalText, parse, requireBudget, requireText, setup, stringify, submit, \
+         timeLimit }"
+    };
+}
+
 const SOURCE: &str = concat!(
     "export default function (native) {",
     include_str!("prelude/random.js"),
@@ -36,15 +45,18 @@ const SOURCE: &str = concat!(
     include_str!("prelude/deadlines.js"),
     include_str!("prelude/platform.js"),
     include_str!("prelude/start.js"),
+    "function helpers() { return ",
+    helpers!(),
+    "; }",
     "return { start, deliver: resume };}",
 );
 
 /// The globals that most scripts never call, which would add half as much again to every start.
-/// Its parameter lists all that they may use of the rest. See `extra` in `prelude/start.js`.
+/// See `extra` in `prelude/start.js`.
 const EXTRAS: &str = concat!(
-    "export default function ({ FORGIVES, MOST_ITEMS, call, chooseModel, compact, count, defined, errorAt, here, \
-     log, misuse, optionalText, parse, requireBudget, requireText, setup, stringify, submit, \
-     timeLimit }) {",
+    "export default function (",
+    helpers!(),
+    ") {",
     include_str!("prelude/answers-format-1.js"),
     include_str!("prelude/chat.js"),
     include_str!("prelude/mcp.js"),

@@ -19,6 +19,9 @@ declare const native: {
   loadExtras(): (helpers: object) => Record<string, Function>;
 };
 
+/** Written by `vm/prelude.rs`. */
+declare function helpers(): object;
+
 /** See `vm/web.rs`. The `web-*.js` files have a scope of their own, which holds only this. */
 declare const webNative: {
   parseUrl(input: string, base: string | undefined): Record<string, string> | undefined;

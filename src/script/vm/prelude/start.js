@@ -9,27 +9,7 @@ let extras;
  */
 function extra(name) {
   return (/** @type {unknown[]} */ ...given) => {
-    extras ??= native.loadExtras()({
-      FORGIVES,
-      MOST_ITEMS,
-      call,
-      chooseModel,
-      compact,
-      count,
-      defined,
-      errorAt,
-      here,
-      log,
-      misuse,
-      optionalText,
-      parse,
-      requireBudget,
-      requireText,
-      setup,
-      stringify,
-      submit,
-      timeLimit,
-    });
+    extras ??= native.loadExtras()(helpers());
     return extras[name](...given);
   };
 }
