@@ -124,6 +124,22 @@ pub(crate) enum Evidence {
 }
 
 impl Evidence {
+    /// `(simulated) text`. What is live needs no label.
+    pub(crate) fn label_before(self, text: &str) -> String {
+        match self {
+            Self::Live => text.into(),
+            _ => format!("({self}) {text}"),
+        }
+    }
+
+    /// `text (simulated)`.
+    pub(crate) fn label_after(self, text: &str) -> String {
+        match self {
+            Self::Live => text.into(),
+            _ => format!("{text} ({self})"),
+        }
+    }
+
     /// The evidence that an agent of this kind gives.
     pub(crate) fn of_kind(kind: &str) -> Self {
         match kind {

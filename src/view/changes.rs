@@ -54,7 +54,7 @@ pub(crate) fn overview(changes: &Changes) -> Option<String> {
     Some(lines.join("\n"))
 }
 
-/// `lab diff` and, unless the work is on the practice project, `lab apply`.
+/// `lab diff` and, unless the work is on a copy of the files, `lab apply`.
 pub(crate) fn commands(run: &Run, changes: &Changes, target: &str) -> Vec<String> {
     let Some(first) = changes.branches.first() else {
         return Vec::new();

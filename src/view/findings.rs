@@ -176,8 +176,8 @@ fn gaps(run: &Run) -> Vec<String> {
 fn unreality(run: &Run) -> Option<String> {
     let evidence = run.header.evidence.to_string();
     let caveat = super::run::caveat(run).map(|caveat| format!("This run is {evidence}. {caveat}"));
-    let practice = run.header.practice.as_ref();
-    caveat.or(practice.map(|_| "This run was on a copy of the practice project.".into()))
+    let original = run.header.copy_of();
+    caveat.or(original.map(|it| format!("This run was on a copy of {it}.")))
 }
 
 fn scaffold_name(run: &Run) -> String {

@@ -176,9 +176,9 @@ impl<'a> Work<'a> {
             matches!(*call.request, Request::WriteFile { .. })
                 || attempts.any(|attempt| attempt.start.grants.has_effects())
         });
-        let why = match (may_have_edited, &run.header.practice) {
+        let why = match (may_have_edited, run.header.copy_of()) {
             _ if run.is_simulated() => "was simulated, so it changed no files",
-            (true, Some(_)) => "worked in its own copy of the practice project, and has no branch",
+            (true, Some(it)) => &format!("worked in its own copy of {it}, and has no branch"),
             (true, None) => {
                 "has no branch: it worked in place, so any edits are already in your files. \
                  See them with `git diff`"

@@ -18,11 +18,11 @@ pub(super) fn execute(target: &Target, context: &Context) -> Result<Exit> {
         "run": id, "status": "nothing", "branch": null, "files": [], "conflicts": [],
         "warning": null, "why": null,
     });
-    let choice = match run.header.practice.is_some() && !run.is_simulated() {
-        true => Choice::Nothing(format!(
-            "run {id} worked on a copy of the practice project, and not on your files"
+    let choice = match run.header.copy_of().filter(|_| !run.is_simulated()) {
+        Some(original) => Choice::Nothing(format!(
+            "run {id} worked on a copy of {original}, and not on your files"
         )),
-        false => work.choose(target.branch.as_deref())?,
+        None => work.choose(target.branch.as_deref())?,
     };
     let exit = match choice {
         Choice::Nothing(why) => {

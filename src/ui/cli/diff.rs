@@ -64,9 +64,9 @@ pub(super) fn execute(options: &Options, context: &Context) -> Result<Exit> {
             return Ok(Exit::Done);
         }
     };
-    if run.header.practice.is_some() {
-        let note = "this is a change to the run's copy of the practice project";
-        output::field(output::NOTICE, "Note", note);
+    if let Some(original) = run.header.copy_of() {
+        let note = format!("this is a change to the run's copy of {original}");
+        output::field(output::NOTICE, "Note", &note);
     }
     let warning = branch.rewritten().or(work.warning(Some(branch)));
     warning.iter().for_each(|warning| output::warning(warning));

@@ -39,9 +39,9 @@ impl RunProgress {
         if let Some(link) = &header.reuses {
             output::field(BOLD, "Reusing", &format!("answers from run {}", link.run));
         }
-        if header.practice.is_some() {
-            let place = "a copy of the practice project, in the run's folder";
-            output::field(BOLD, "Files", place);
+        if let Some(original) = header.copy_of() {
+            let place = format!("a copy of {original}, in the run's folder");
+            output::field(BOLD, "Files", &place);
         }
         if header.script.needs.is_none()
             && !run.is_simulated()

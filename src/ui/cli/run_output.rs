@@ -109,11 +109,8 @@ impl<'a> RunOutput<'a> {
         }
         output::say("");
         if run.status == Status::Completed && run.result().get("answer").is_some() {
-            let label = match run.header.evidence {
-                Evidence::Live => String::new(),
-                evidence => format!("({evidence}) "),
-            };
-            let answer = format!("{label}{}", clip(&show(run.answer()), 1200));
+            let answer = show(run.answer());
+            let answer = run.header.evidence.label_before(&clip(&answer, 1200));
             output::field(BOLD, "Answer", &answer);
             if let Some(why) = run.result()["why"].as_str() {
                 output::field(BOLD, "Why", &one_line(why, 400));

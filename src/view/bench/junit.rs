@@ -34,10 +34,7 @@ struct Problem {
 }
 
 pub(crate) fn junit(bench: &Bench, summary: &Summary) -> Result<String> {
-    let labelled = |name: &str| match summary.evidence {
-        Evidence::Live => line(name),
-        evidence => format!("{} ({evidence})", line(name)),
-    };
+    let labelled = |name: &str| summary.evidence.label_after(&line(name));
     let mut suites = vec![Suite {
         name: labelled("bench"),
         cases: bench_cases(summary),

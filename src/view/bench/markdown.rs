@@ -2,7 +2,7 @@
 
 use super::table::columns;
 use crate::bench::Summary;
-use crate::journal::{Evidence, Status};
+use crate::journal::Status;
 use crate::support::text::{one_line, plural};
 use crate::view::literal::{block, code};
 
@@ -13,12 +13,9 @@ pub(crate) fn markdown(summary: &Summary) -> String {
         (None, Status::Completed) => "completed".into(),
         (None, status) => format!("{status}, so incomplete"),
     };
-    let label = match summary.evidence {
-        Evidence::Live => String::new(),
-        evidence => format!(" ({evidence})"),
-    };
+    let outcome = summary.evidence.label_after(&outcome);
     let mut blocks = vec![
-        format!("## Bench on {}: {outcome}{label}", code(&summary.task_set)),
+        format!("## Bench on {}: {outcome}", code(&summary.task_set)),
         block(&textwrap::fill(&summary.verdict, 100)),
     ];
     for check in summary.gate.iter().flat_map(|gate| &gate.checks) {

@@ -80,10 +80,7 @@ fn overview(comparison: &Comparison) -> String {
 }
 
 fn labelled(side: &Overview, text: &str) -> String {
-    match side.evidence {
-        Evidence::Live => text.into(),
-        other => format!("({other}) {text}"),
-    }
+    side.evidence.label_before(text)
 }
 
 fn call_counts(side: &Overview) -> String {

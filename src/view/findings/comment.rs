@@ -1,7 +1,7 @@
 //! A run as Markdown for a pull request's comment.
 
 use super::{Finding, findings, gaps, scaffold_name, unreality};
-use crate::journal::{Evidence, Run};
+use crate::journal::Run;
 use crate::support::text::{plural, show};
 use crate::view::literal::{MAX_CHARS, block, code};
 use crate::view::run::status_line;
@@ -19,14 +19,8 @@ pub(crate) fn comment(run: &Run) -> String {
         (Some(count), true) => plural(count, "finding"),
         (Some(count), false) => format!("incomplete, with {}", plural(count, "finding")),
     };
-    let label = match run.header.evidence {
-        Evidence::Live => String::new(),
-        evidence => format!(" ({evidence})"),
-    };
-    let mut blocks = vec![format!(
-        "## {}: {outcome}{label}",
-        code(&scaffold_name(run))
-    )];
+    let outcome = run.header.evidence.label_after(&outcome);
+    let mut blocks = vec![format!("## {}: {outcome}", code(&scaffold_name(run)))];
     blocks.extend(unreality(run).map(|text| format!("> **Note.** {text}")));
     if !gaps.is_empty() {
         blocks.push(format!("> **Incomplete.** {}", gaps.join(" ")));

@@ -17,10 +17,9 @@ const INCOMPLETE: &str = "lab/incomplete";
 /// `workspace` is the workspace's path from the top of its repository.
 pub(crate) fn sarif(run: &Run, workspace: &Path) -> Value {
     let (name, found) = (scaffold_name(run), findings(run));
-    let label = match run.header.evidence {
-        Evidence::Live if run.header.practice.is_some() => "(practice project) ".into(),
-        Evidence::Live => String::new(),
-        evidence => format!("({evidence}) "),
+    let label = match (run.header.evidence, run.header.copy_of()) {
+        (Evidence::Live, Some(it)) => format!("({}) ", it.trim_start_matches("the ")),
+        (evidence, _) => evidence.label_before(""),
     };
     let shown = found.iter().flatten().take(MAX_RESULTS);
     let mut results = Vec::from_iter(shown.map(|it| result(it, &name, &label, workspace)));
