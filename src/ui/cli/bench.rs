@@ -1,6 +1,7 @@
 //! `lab bench`, and what `resume` and `view` do with a bench.
 
 mod bench_output;
+mod copies;
 mod progress;
 mod table;
 
@@ -10,7 +11,8 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 
-use self::bench_output::{BenchOutput, Copies};
+use self::bench_output::BenchOutput;
+pub(super) use self::copies::Copies;
 use self::progress::BenchProgress;
 use super::flags::{Flags, count};
 use super::format::Format;
@@ -118,7 +120,7 @@ pub(super) async fn execute(mut options: Options, context: &Context) -> Result<E
             let note =
                 format!("bench {id}, which this command began. To start afresh, give a new --seed");
             output::field(output::BOLD, "Resuming", &note);
-            resume_with(&dir, flags, false, Some(gate), copies, context).await
+            resume(&dir, flags, false, Some(gate), copies, context).await
         }
     }
 }
@@ -146,16 +148,8 @@ fn announce(Bench { design, tasks, .. }: &Bench, agents: &[String], [min, max]: 
     output::field(output::BOLD, "Expect", &expected);
 }
 
+/// A `gate` replaces the bench's own.
 pub(super) async fn resume(
-    dir: &Path,
-    flags: &Flags,
-    fail_in_doubt: bool,
-    context: &Context,
-) -> Result<Exit> {
-    resume_with(dir, flags, fail_in_doubt, None, &Copies::default(), context).await
-}
-
-async fn resume_with(
     dir: &Path,
     flags: &Flags,
     fail_in_doubt: bool,
@@ -165,7 +159,7 @@ async fn resume_with(
 ) -> Result<Exit> {
     match Job::resume(dir, fail_in_doubt, gate, &CommandLine(flags, context)).await? {
         Some(job) => drive(job, flags, copies, context).await,
-        None => Ok(BenchOutput::publish(&Bench::read(dir)?, context).print(flags)),
+        None => Ok(BenchOutput::publish(&Bench::read(dir)?, context).finish(flags, copies)),
     }
 }
 
@@ -184,7 +178,7 @@ pub(super) fn view(
     match format {
         Some(Format::Junit) => output::data(&published.junit()?),
         Some(_) => output::data(&published.markdown()),
-        None => drop(published.print(&Flags::default())),
+        None => drop(published.finish(&Flags::default(), &Copies::default())),
     }
     if open {
         output::open_in_browser(&dir.join(REPORT_FILE));
@@ -217,17 +211,5 @@ async fn drive(mut job: Job, flags: &Flags, copies: &Copies, context: &Context) 
     job.run(stop, &mut on_trial, &context.workspace).await;
     drop(progress);
     job.save().unwrap_or_else(output::warn);
-    let published = BenchOutput::publish(&job.bench, context);
-    let exit = published.print(flags);
-    match published.write_copies(copies) {
-        Ok(()) => Ok(exit),
-        Err(error) => {
-            output::warn(error);
-            Ok(if exit == Exit::Done {
-                Exit::Failed
-            } else {
-                exit
-            })
-        }
-    }
+    Ok(BenchOutput::publish(&job.bench, context).finish(flags, copies))
 }

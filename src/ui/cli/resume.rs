@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 
+use super::bench::{self, Copies};
 use super::flags::Flags;
 use super::invocation::CommandLine;
 use super::run_output::RunOutput;
@@ -28,6 +29,8 @@ pub(super) struct Options {
     #[arg(long, value_name = "EXPR")]
     fail_if: Option<String>,
     #[command(flatten)]
+    copies: Copies,
+    #[command(flatten)]
     flags: Flags,
 }
 
@@ -51,8 +54,14 @@ pub(super) async fn execute(options: Options, context: &Context) -> Result<Exit>
             "--fail-if is for a run, and this is a bench. Leave it out"
         );
         let fails = options.in_doubt == Some(InDoubt::Fail);
-        return super::bench::resume(&dir, &options.flags, fails, &context.containing(&dir)).await;
+        let context = &context.containing(&dir);
+        options.copies.check(&context.workspace)?;
+        return bench::resume(&dir, &options.flags, fails, None, &options.copies, context).await;
     }
+    ensure!(
+        options.copies.is_empty(),
+        "--markdown and --junit are for a bench. For a run, use: lab view RUN --format markdown"
+    );
     if let Some(fail_if) = &options.fail_if {
         crate::script::gate::check(fail_if).await?;
     }

@@ -126,15 +126,24 @@ fn a_gate_holds_through_a_resume() {
     let lab = with_tasks(4);
     let stopped = bench(
         &lab,
-        "single-call --concurrency 1 --budget-tokens 1 --fail-below 1",
+        "single-call --concurrency 1 --budget-tokens 1 --fail-below 1 --junit out.xml",
     );
     lab.user_config("[agents.sim]\nerror = 1");
-    assert!(stopped.exits(3).stdout.json()["gate"].is_null());
+    let stopped = stopped.exits(3);
+    assert!(stopped.stdout.json()["gate"].is_null());
+    stopped.stderr.has("--budget-tokens 2 --junit /");
     let junit = lab.lab("view latest --format junit").succeeds().stdout;
     junit
         .has(r#"<failure type="incomplete""#)
         .has("(simulated)");
-    lab.lab("resume latest --budget-tokens 99999").exits(4);
+    lab.lab("resume latest --budget-tokens 99999 --junit out.xml")
+        .exits(4);
+    lab.read("out.xml")
+        .has(r#"type="gate""#)
+        .lacks("incomplete");
+    // With nothing left to run, it still writes them.
+    lab.lab("resume latest --markdown out.md").exits(4);
+    lab.read("out.md").has("the gate failed");
 }
 
 #[test]

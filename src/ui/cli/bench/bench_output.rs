@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, ensure};
-use clap::Args;
+use anyhow::{Context as _, Result};
 use serde_json::{Value, json};
 
+use super::copies::Copies;
 use super::table;
 use crate::bench::{self, Bench, CSV_FILE, Summary};
 use crate::book::index;
@@ -17,33 +17,6 @@ use crate::ui::cli::flags::Flags;
 use crate::ui::cli::output::{self, BAD, BOLD, NOTICE};
 use crate::ui::cli::{Context, Exit};
 use crate::view;
-use crate::workspace::Workspace;
-
-/// Files for CI, which cannot know the name of the bench's folder.
-#[derive(Args, Default)]
-pub(super) struct Copies {
-    /// Also write the result to this file as Markdown
-    #[arg(long, value_name = "FILE")]
-    markdown: Option<PathBuf>,
-    /// Also write the result to this file as JUnit XML
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
-}
-
-impl Copies {
-    /// Finds a mistyped path before any call is paid for.
-    pub(super) fn check(&self, workspace: &Workspace) -> Result<()> {
-        for path in self.markdown.iter().chain(&self.junit) {
-            let full = workspace.cwd.join(path);
-            ensure!(
-                !full.is_dir() && full.parent().is_some_and(Path::is_dir),
-                "cannot write {}. Name a file in a folder that exists",
-                path.display()
-            );
-        }
-        Ok(())
-    }
-}
 
 pub(super) struct BenchOutput<'a> {
     bench: &'a Bench,
@@ -92,7 +65,16 @@ impl<'a> BenchOutput<'a> {
         view::bench::junit(self.bench, &self.summary)
     }
 
-    pub(super) fn write_copies(&self, copies: &Copies) -> Result<()> {
+    /// Prints the result, and writes its copies.
+    pub(super) fn finish(&self, flags: &Flags, copies: &Copies) -> Exit {
+        let exit = self.print(flags, copies);
+        match self.write_copies(copies).map_err(output::warn) {
+            Err(()) if exit == Exit::Done => Exit::Failed,
+            _ => exit,
+        }
+    }
+
+    fn write_copies(&self, copies: &Copies) -> Result<()> {
         let write = |path: &Path, text: String| {
             let written = std::fs::write(self.context.workspace.cwd.join(path), text + "\n");
             written.with_context(|| format!("cannot write {}", path.display()))
@@ -120,7 +102,7 @@ impl<'a> BenchOutput<'a> {
         value
     }
 
-    pub(super) fn print(&self, flags: &Flags) -> Exit {
+    fn print(&self, flags: &Flags, copies: &Copies) -> Exit {
         let (summary, report) = (&self.summary, self.bench.dir.join(REPORT_FILE));
         output::say("");
         output::json_or_text(self.context.json, &self.json(), &table::sheet(summary));
@@ -152,9 +134,9 @@ impl<'a> BenchOutput<'a> {
             summary.status,
             Status::Completed | Status::Failed | Status::Running
         ) {
-            output::field(BOLD, "Continue", &self.resume_command(flags));
+            output::field(BOLD, "Continue", &self.resume_command(flags, copies));
         } else if summary.status.is_final() && self.bench.outages().next().is_some() {
-            output::field(BOLD, "Retry", &self.resume_command(flags));
+            output::field(BOLD, "Retry", &self.resume_command(flags, copies));
         }
         if flags.open {
             output::open_in_browser(&report);
@@ -165,13 +147,14 @@ impl<'a> BenchOutput<'a> {
         }
     }
 
-    fn resume_command(&self, flags: &Flags) -> String {
+    fn resume_command(&self, flags: &Flags, copies: &Copies) -> String {
         let (design, workspace) = (&self.bench.design, &self.context.workspace);
         let target = match std::env::current_dir().is_ok_and(|start| start == workspace.root) {
             true => design.bench.clone(),
             false => self.bench.dir.display().to_string(),
         };
         let trust = flags.trust_workspace.then(|| "--trust-workspace".into());
-        view::run::resume_command(&target, design.resume_flags().into_iter().chain(trust))
+        let words = design.resume_flags().into_iter().chain(trust);
+        view::run::resume_command(&target, words.chain(copies.flags(workspace)))
     }
 }
