@@ -56,7 +56,7 @@ impl BenchPlan {
     /// If the task's input is an object, each arm gets the keys that it declares.
     pub(super) fn input(&self, arm: &PlannedArm, task: &Task) -> Result<Input> {
         let meta = &arm.scaffold.meta;
-        let (mut own, unseen) = self.share_out(arm, task);
+        let (mut own, unseen) = self.split_input(arm, task);
         let main = meta.first_required().ok().map(|field| &field.name);
         let is_main = |key: &&String| main.is_some() && meta.field(key).map(|f| &f.name) == main;
         let mut text = None;
@@ -86,7 +86,11 @@ impl BenchPlan {
     }
 
     /// The keys of an input object that the arm takes, and those that only other arms do.
-    fn share_out(&self, arm: &PlannedArm, task: &Task) -> (Map<String, Value>, Map<String, Value>) {
+    fn split_input(
+        &self,
+        arm: &PlannedArm,
+        task: &Task,
+    ) -> (Map<String, Value>, Map<String, Value>) {
         let declares = |arm: &PlannedArm, key: &str| {
             let meta = &arm.scaffold.meta;
             meta.inputs.is_empty() || meta.field(key).is_some()

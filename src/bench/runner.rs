@@ -25,7 +25,7 @@ use crate::runtime::engine::{ReusePool, Stop};
 use crate::runtime::shared_limits::SharedLimits;
 use crate::runtime::world::Recording;
 use crate::script::scaffold::Input;
-use crate::script::vm::Marker;
+use crate::script::vm::PureScorer;
 use crate::support::timer::real_now;
 use crate::workspace::Workspace;
 
@@ -44,7 +44,7 @@ pub(super) struct Runner<'a> {
     workspace: Workspace,
     shared_limits: Arc<SharedLimits>,
     stop: Stop,
-    marker: Option<Mutex<Marker>>,
+    pure_scorer: Option<Mutex<PureScorer>>,
     state: RefCell<State<'a>>,
 }
 
@@ -97,7 +97,7 @@ impl<'a> Runner<'a> {
         Self {
             workspace: workspace.keeping_runs_in(&bench.dir),
             shared_limits: Arc::new(shared_limits),
-            marker: scoring::marker_for(&plan.scorer, workspace).map(Mutex::new),
+            pure_scorer: scoring::pure_scorer(&plan.scorer, workspace).map(Mutex::new),
             state: RefCell::new(state),
             bench,
             tasks,

@@ -32,11 +32,11 @@ type Session = Arc<RunningService<RoleClient, ClientConfig>>;
 pub(super) struct Client {
     pub(super) process: Process,
     /// Shared, so that a call which gives up waiting does not undo the handshake for the others.
-    session: Shared<BoxFuture<'static, Result<Session, Fault>>>,
+    session: Shared<BoxFuture<'static, Result<Session, RequestError>>>,
 }
 
 #[derive(Clone)]
-enum Fault {
+enum RequestError {
     /// The process has ended, and can say why.
     Gone,
     /// The server answered with an error.
@@ -47,7 +47,7 @@ enum Fault {
 
 impl Client {
     pub(super) fn new((process, streams): (Process, Streams)) -> Self {
-        let session = shake_hands(streams).boxed().shared();
+        let session = handshake(streams).boxed().shared();
         Self { process, session }
     }
 
@@ -63,31 +63,31 @@ impl Client {
                 None => Ok(listing::tools(&request.server, self.list().await?)),
             }
         };
-        let fault = tokio::select! {
+        let error = tokio::select! {
             biased;
             done = work => match done {
                 Ok(answer) => return Ok(answer),
-                Err(fault) => fault,
+                Err(error) => error,
             },
             () = cancel.cancelled() => return Err(Failure::cancelled()),
-            () = sleep_while_running(Duration::from_millis(limit_ms)) => Fault::Other(format!(
+            () = sleep_while_running(Duration::from_millis(limit_ms)) => RequestError::Other(format!(
                 "gave no answer within {}. If it is only slow, give mcp() a longer `timeoutMs`",
                 duration(limit_ms)
             )),
         };
-        let cause = match fault {
-            Fault::Gone => self.process.ending().await,
-            Fault::Refused(why) => {
+        let cause = match error {
+            RequestError::Gone => self.process.ending().await,
+            RequestError::Refused(why) => {
                 format!("would not list its tools: {why}. Check that it has any")
             }
-            Fault::Other(cause) => cause,
+            RequestError::Other(cause) => cause,
         };
-        let (server, last_words) = (&request.server, self.process.last_words());
-        let message = format!("the MCP server `{server}` {cause}{last_words}");
+        let (server, output_tail) = (&request.server, self.process.output_tail());
+        let message = format!("the MCP server `{server}` {cause}{output_tail}");
         Err(Failure::new(Code::McpFailed, message))
     }
 
-    async fn list(&self) -> Result<Vec<Value>, Fault> {
+    async fn list(&self) -> Result<Vec<Value>, RequestError> {
         let (mut tools, mut params, mut bytes) = (Vec::new(), json!({}), 0);
         for _ in 0..MAX_PAGES {
             let mut page = self.request("tools/list", params).await?;
@@ -97,30 +97,30 @@ impl Client {
             }
             match page["tools"].take() {
                 Value::Array(listed) => tools.extend(listed),
-                _ => return Err(Fault::Refused("its answer has no `tools`".into())),
+                _ => return Err(RequestError::Refused("its answer has no `tools`".into())),
             }
             match page["nextCursor"].as_str() {
                 None | Some("") => return Ok(tools),
                 Some(cursor) => params = json!({"cursor": cursor}),
             }
         }
-        Err(Fault::Other(format!(
+        Err(RequestError::Other(format!(
             "lists over {MAX_PAGES} pages or 16 MiB of tools. Set it up to offer fewer"
         )))
     }
 
-    async fn call(&self, tool: &str, arguments: &Value) -> Result<Answer, Fault> {
+    async fn call(&self, tool: &str, arguments: &Value) -> Result<Answer, RequestError> {
         let params = json!({"name": tool, "arguments": arguments});
         match self.request("tools/call", params).await {
             Ok(given) => Ok(result::of_call(&given)),
             // Older servers report bad arguments in this way, and a model can correct those.
-            Err(Fault::Refused(why)) => Ok(result::text(why, true)),
-            Err(fault) => Err(fault),
+            Err(RequestError::Refused(why)) => Ok(result::text(why, true)),
+            Err(error) => Err(error),
         }
     }
 
     /// Dropping this future tells the server that the answer is no longer wanted.
-    async fn request(&self, method: &str, params: Value) -> Result<Value, Fault> {
+    async fn request(&self, method: &str, params: Value) -> Result<Value, RequestError> {
         let session = self.session.clone().await?;
         let request = ClientRequest::CustomRequest(CustomRequest::new(method, Some(params)));
         let sent = session.send_cancellable_request(request, PeerRequestOptions::no_options());
@@ -129,9 +129,9 @@ impl Client {
         });
         let answer = (&mut pending.rx).await;
         scopeguard::ScopeGuard::into_inner(pending);
-        match answer.map_err(|_| Fault::Gone)?? {
+        match answer.map_err(|_| RequestError::Gone)?? {
             ServerResult::CustomResult(result) if result.0.is_object() => Ok(result.0),
-            _ => Err(Fault::Other(format!(
+            _ => Err(RequestError::Other(format!(
                 "answered `{method}` with a result that is not an object. Check that it speaks MCP"
             ))),
         }
@@ -139,7 +139,7 @@ impl Client {
 }
 
 /// Tries the revision with no handshake first, and falls back to `initialize`.
-async fn shake_hands(streams: Streams) -> Result<Session, Fault> {
+async fn handshake(streams: Streams) -> Result<Session, RequestError> {
     let lab = Implementation::new("lab", env!("CARGO_PKG_VERSION"));
     let lifecycle = ClientLifecycleMode::Auto {
         preferred_versions: vec![ProtocolVersion::V_2026_07_28],
@@ -150,7 +150,7 @@ async fn shake_hands(streams: Streams) -> Result<Session, Fault> {
     Ok(Arc::new(session))
 }
 
-impl From<ClientInitializeError> for Fault {
+impl From<ClientInitializeError> for RequestError {
     fn from(error: ClientInitializeError) -> Self {
         match error {
             ClientInitializeError::ConnectionClosed(_) => Self::Gone,
@@ -163,7 +163,7 @@ impl From<ClientInitializeError> for Fault {
     }
 }
 
-impl From<ServiceError> for Fault {
+impl From<ServiceError> for RequestError {
     fn from(error: ServiceError) -> Self {
         match error {
             ServiceError::TransportClosed => Self::Gone,

@@ -48,7 +48,11 @@ pub(crate) fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Resu
         let response = match serde_json::from_slice(&line) {
             Ok(message) => respond(&message),
             Err(_) if line.trim_ascii().is_empty() => None,
-            Err(error) => Some(refusal(&Value::Null, PARSE_ERROR, &error.to_string())),
+            Err(error) => Some(error_response(
+                &Value::Null,
+                PARSE_ERROR,
+                &error.to_string(),
+            )),
         };
         if let Some(response) = response {
             writeln!(output, "{response}")?;
@@ -84,7 +88,7 @@ fn respond(message: &Value) -> Option<Value> {
             params["name"].as_str().unwrap_or_default(),
             &params["arguments"],
         ),
-        _ => return Some(refusal(id, METHOD_NOT_FOUND, "Method not found")),
+        _ => return Some(error_response(id, METHOD_NOT_FOUND, "Method not found")),
     };
     if params["_meta"]["io.modelcontextprotocol/protocolVersion"].is_string() {
         result["resultType"] = "complete".into();
@@ -92,7 +96,7 @@ fn respond(message: &Value) -> Option<Value> {
     Some(json!({"jsonrpc": "2.0", "id": id, "result": result}))
 }
 
-fn refusal(id: &Value, code: i32, message: &str) -> Value {
+fn error_response(id: &Value, code: i32, message: &str) -> Value {
     json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}})
 }
 

@@ -98,7 +98,7 @@ impl Process {
     }
 
     /// The end of what it printed, to follow an error message. Empty if it printed nothing.
-    pub(super) fn last_words(&self) -> String {
+    pub(super) fn output_tail(&self) -> String {
         let printed = self.printed.lock().unwrap_or_else(PoisonError::into_inner);
         let streams = [
             ("Its output holds no answer", printed.output.text()),

@@ -8,10 +8,10 @@ mod backlog;
 mod cpu_share;
 mod guard;
 mod machine;
-mod marker;
 mod message;
 mod prelude;
 mod sandbox;
+mod scorer;
 mod thrown;
 mod web;
 
@@ -24,8 +24,8 @@ use tokio::sync::oneshot;
 use self::cpu_share::CpuShare;
 pub(crate) use self::guard::CPU_LIMIT;
 use self::machine::Machine;
-pub(crate) use self::marker::Marker;
 pub(crate) use self::prelude::sources as prelude_sources;
+pub(crate) use self::scorer::PureScorer;
 use crate::journal::{CallId, Code, Event, Failure, Millis, Outcome, Record};
 
 /// A script in the form that the VM runs.

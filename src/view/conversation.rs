@@ -16,7 +16,7 @@ const MAX_LINES: usize = 12;
 const MAX_CHARS: usize = 300;
 
 pub(crate) struct Thread {
-    /// The first of them.
+    /// Up to [`MAX_TURNS`], from the start.
     pub(crate) turns: Vec<TurnView>,
     pub(crate) turns_left_out: usize,
     /// The largest [`TurnView::size`].
@@ -76,11 +76,11 @@ pub(crate) fn conversations(run: &Run) -> (Vec<Thread>, usize) {
 /// A turn may be stored as edits to one that merely began alike. It continues it only if it sends
 /// that turn's reply back.
 fn continues(run: &Run, turn: &ChatTurn) -> bool {
-    turn.inserted().count() > news(run, turn).len()
+    turn.inserted().count() > new_messages(run, turn).len()
 }
 
 /// The messages that a turn adds, without the reply to the turn before.
-fn news<'a>(run: &Run, turn: &'a ChatTurn) -> Vec<&'a Message> {
+fn new_messages<'a>(run: &Run, turn: &'a ChatTurn) -> Vec<&'a Message> {
     let earlier = turn.after.and_then(|after| run.call(after)?.chat_reply());
     let is_that_reply = |message: &Message| {
         earlier.as_ref().is_some_and(|reply| {
@@ -110,7 +110,7 @@ impl Thread {
             .to_string();
             lines.push(Line::new("context", &dropped));
         }
-        for message in news(run, turn) {
+        for message in new_messages(run, turn) {
             match (self.call_answered_by(message), message.role) {
                 (Some(line), _) => line.result = Some(one_line(&message.content, MAX_CHARS)),
                 // It stands in for a result that is shown already.

@@ -173,7 +173,7 @@ fn gaps(run: &Run) -> Vec<String> {
 }
 
 /// Why the findings say nothing about the reader's own files, if they do not.
-fn unreality(run: &Run) -> Option<String> {
+fn disclaimer(run: &Run) -> Option<String> {
     let evidence = run.header.evidence.to_string();
     let caveat = super::run::caveat(run).map(|caveat| format!("This run is {evidence}. {caveat}"));
     let original = run.header.copy_of();

@@ -11,12 +11,12 @@ use crate::support::text::{clip, one_line, printable};
 pub(super) const MAX_CHARS: usize = 1500;
 
 pub(super) fn block(text: &str) -> String {
-    fenced(&clip(&tamed(text), 4 * MAX_CHARS))
+    fenced(&clip(&sanitised(text), 4 * MAX_CHARS))
 }
 
 /// One line, in a span that it cannot close.
 pub(super) fn code(text: &str) -> String {
-    let text = tamed(&one_line(text, MAX_CHARS));
+    let text = sanitised(&one_line(text, MAX_CHARS));
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let marks = "`".repeat(longest + 1);
     match longest > 0 || text.is_empty() {
@@ -26,7 +26,7 @@ pub(super) fn code(text: &str) -> String {
 }
 
 /// GitHub's parser loses count in a very long run of backticks.
-fn tamed(text: &str) -> String {
+fn sanitised(text: &str) -> String {
     let text = printable(text);
     regex!("(`{20})`+").replace_all(&text, "$1…").into()
 }

@@ -60,7 +60,7 @@ pub(crate) fn clean(workspace: &Workspace, selection: &Selection, dry_run: bool)
     let judge = |ids: Vec<String>| Chain::judge(ids, workspace, selection);
     let mut chains = Vec::from_iter(ids.into_values().map(judge));
     if !selection.force {
-        keep_lenders(&mut chains);
+        keep_reused(&mut chains);
     }
     let mut verdicts = Vec::new();
     for mut chain in chains {
@@ -80,7 +80,7 @@ pub(crate) fn clean(workspace: &Workspace, selection: &Selection, dry_run: bool)
 }
 
 /// Keeps each run from which a kept one may yet borrow answers.
-fn keep_lenders(chains: &mut [Chain]) {
+fn keep_reused(chains: &mut [Chain]) {
     loop {
         let kept = chains.iter().filter(|chain| chain.kept.is_some());
         let borrowers = kept.flat_map(|chain| &chain.members);

@@ -10,7 +10,7 @@ use crate::bench::inputs::Output;
 use crate::bench::plan::PlannedArm;
 use crate::bench::{Score, Task, reading, workspaces};
 use crate::journal::Run;
-use crate::script::vm::Marker;
+use crate::script::vm::PureScorer;
 use crate::workspace::Workspace;
 
 /// The bundled scorers that only compute, and so need no run of their own.
@@ -22,11 +22,11 @@ const PURE_SCORERS: [&str; 7] = [
 static NO_TEXT: Value = Value::String(String::new());
 
 /// `None` for any other scorer, or for a copy that the user has edited.
-pub(super) fn marker_for(scorer: &PlannedArm, workspace: &Workspace) -> Option<Marker> {
+pub(super) fn pure_scorer(scorer: &PlannedArm, workspace: &Workspace) -> Option<PureScorer> {
     let scaffold = &scorer.scaffold;
     let name = PURE_SCORERS.iter().find(|name| **name == scaffold.name)?;
     let bundled = workspace.bundled(&format!("scorers/{name}.js"))?;
-    (bundled == scaffold.source).then(|| Marker::new(&scaffold.file, &scaffold.body))
+    (bundled == scaffold.source).then(|| PureScorer::new(&scaffold.file, &scaffold.body))
 }
 
 impl Runner<'_> {
@@ -49,8 +49,8 @@ impl Runner<'_> {
             Err(error) => return Ok(Score::unmarkable(&error)),
         };
         // If it fails, a run of its own gives the error its line.
-        if let Some(marker) = &self.marker
-            && let Ok(result) = marker.lock().await.mark(input.value.clone()).await
+        if let Some(pure_scorer) = &self.pure_scorer
+            && let Ok(result) = pure_scorer.lock().await.mark(input.value.clone()).await
         {
             return Ok(Score::from_result(&result));
         }

@@ -23,7 +23,7 @@ pub(crate) struct Worktree {
 
 impl Worktree {
     /// Holds the commit that the branch began from.
-    pub(super) fn base_file(&self) -> PathBuf {
+    fn base_file(&self) -> PathBuf {
         self.top.with_extension("base")
     }
 

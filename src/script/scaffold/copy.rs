@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::Scaffold;
 
 /// The script with a new `meta.name`, and without the region markers that chapters use.
-pub(crate) fn copy_of(original: &Scaffold, name: &str) -> Result<Scaffold> {
+pub(crate) fn renamed_copy(original: &Scaffold, name: &str) -> Result<Scaffold> {
     let is_marker = |line: &&str| {
         let line = line.trim_start();
         original.folder.is_none()

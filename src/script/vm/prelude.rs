@@ -12,7 +12,7 @@ use crate::support::typed_file::normalised;
 /// All that [`EXTRAS`] may use of [`SOURCE`], as an object that one makes and the other takes apart.
 macro_rules! helpers {
     () => {
-        "{ FORGIVES, MOST_ITEMS, call, chooseModel, compact, count, defined, errorAt, here, log, \
+        "{ NULL_ON, MAX_ITEMS, call, chooseModel, compact, count, defined, errorAt, here, log, \
          misuse, optionalText, parse, requireBudget, requireText, setup, stringify, submit, \
          timeLimit }"
     };

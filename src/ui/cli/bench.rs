@@ -65,7 +65,7 @@ pub(super) struct Options {
     /// Save a live agent's replies as a task file for --agent recorded [default: in the bench's folder]
     #[arg(long, value_name = "FILE")]
     record: Option<Option<PathBuf>>,
-    /// Fixes Math.random and the simulator's luck [default: random]
+    /// Fixes Math.random and the simulator's random choices [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]

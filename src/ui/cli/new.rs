@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::{Context, Exit, output};
 use crate::script::scaffold::Scaffold;
-use crate::script::scaffold::copy::copy_of;
+use crate::script::scaffold::copy::renamed_copy;
 use crate::support::whole_file::{create_file, is_taken};
 use crate::workspace::{EDITOR_CONFIG, ScaffoldFiles, Workspace};
 
@@ -40,7 +40,7 @@ pub(super) fn execute(options: &Options, context: &Context) -> Result<Exit> {
     let simulator = folder.join(format!("sim/{name}.js"));
     refuse_taken(&script, &simulator, &original, workspace)?;
 
-    let copy = copy_of(&original.scaffold, name)?.found_at(&script);
+    let copy = renamed_copy(&original.scaffold, name)?.found_at(&script);
     let has_own_config = folder.join("tsconfig.json").exists();
     let has_simulator = original.simulator.is_some();
     let files = [

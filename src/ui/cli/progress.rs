@@ -67,7 +67,7 @@ impl RunProgress {
     }
 
     /// `2 of 4`, for a call that was one of several at once.
-    fn count_off(&mut self, call: &Call) -> Option<String> {
+    fn count_in_batch(&mut self, call: &Call) -> Option<String> {
         let role = call.agent()?.role();
         let batch = self.batches.get_mut(role)?;
         batch.0 += 1;
@@ -84,7 +84,7 @@ impl RunProgress {
             Request::Command(command) => command.argv.first().is_none_or(|name| name != "git"),
             request => matches!(request, Request::Agent(_) | Request::Mcp(_)),
         };
-        let count = self.count_off(call).unwrap_or_default();
+        let count = self.count_in_batch(call).unwrap_or_default();
         self.finished += usize::from(is_work);
         let label = safe_line(&call.label(), 80);
         let Some(end) = &call.end else { return };

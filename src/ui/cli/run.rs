@@ -34,7 +34,7 @@ pub(super) struct Options {
     /// Work on a copy of the practice project, even with input of your own
     #[arg(long)]
     practice: bool,
-    /// Fixes Math.random and the simulator's luck [default: random]
+    /// Fixes Math.random and the simulator's random choices [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Borrow the answers that an earlier run has already paid for

@@ -33,7 +33,7 @@ impl PageLimits {
         flags
     }
 
-    /// With no `--max-agents`, a run at its limit may go on to the usual one, and a free run further.
+    /// With no `--max-agents`, a run at its limit may continue to the usual one, and a free run further.
     pub(super) fn max_agents_for(&self, run: &Run) -> usize {
         let (own, made) = (run.settings.limits.max_agents, run.spent().agent_calls);
         let usual = Limits::default().max_agents;

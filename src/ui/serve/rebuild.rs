@@ -23,7 +23,7 @@ use crate::workspace::SITE_MARKER;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(300);
 
-/// Is told each build's summary, or its error.
+/// Receives each build's summary, or its error.
 pub(crate) type BuildReporter = fn(Result<&str, &str>);
 
 pub(super) struct Rebuilder {
@@ -116,7 +116,7 @@ pub(super) async fn status(State(shared): State<Arc<Shared>>) -> Result<Json<Val
     Ok(Json(status))
 }
 
-/// It is no part of the theme, so it works whatever an author has done to that.
+/// The script is no part of the theme, so it works whatever an author has done to that.
 pub(super) async fn script() -> impl IntoResponse {
     let media_type = [(header::CONTENT_TYPE, "text/javascript; charset=utf-8")];
     (media_type, include_str!("reload.js"))

@@ -102,10 +102,16 @@ fn tokens(usage: Usage) -> Option<String> {
 
 fn settings(run: &Run, example: &Value) -> Option<String> {
     let question = run.header.question.as_deref();
-    let is_news = |(name, value): &(&String, &Value)| {
+    let is_changed = |(name, value): &(&String, &Value)| {
         example[name] != **value && (question.is_none() || value.as_str() != question)
     };
-    let fields = run.header.script.input.as_object()?.iter().filter(is_news);
+    let fields = run
+        .header
+        .script
+        .input
+        .as_object()?
+        .iter()
+        .filter(is_changed);
     let fields = fields.map(|(name, value)| format!("{name}={}", one_line(&show(value), 200)));
     Some(Vec::from_iter(fields).join("\n")).filter(|text| !text.is_empty())
 }

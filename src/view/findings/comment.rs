@@ -1,6 +1,6 @@
 //! A run as Markdown for a pull request's comment.
 
-use super::{Finding, findings, gaps, scaffold_name, unreality};
+use super::{Finding, disclaimer, findings, gaps, scaffold_name};
 use crate::journal::Run;
 use crate::support::text::{plural, show};
 use crate::view::literal::{MAX_CHARS, block, code};
@@ -21,7 +21,7 @@ pub(crate) fn comment(run: &Run) -> String {
     };
     let outcome = run.header.evidence.label_after(&outcome);
     let mut blocks = vec![format!("## {}: {outcome}", code(&scaffold_name(run)))];
-    blocks.extend(unreality(run).map(|text| format!("> **Note.** {text}")));
+    blocks.extend(disclaimer(run).map(|text| format!("> **Note.** {text}")));
     if !gaps.is_empty() {
         blocks.push(format!("> **Incomplete.** {}", gaps.join(" ")));
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{Finding, Severity, findings, gaps, scaffold_name, unreality};
+use super::{Finding, Severity, disclaimer, findings, gaps, scaffold_name};
 use crate::journal::{Evidence, Run};
 use crate::support::text::{clip, show};
 
@@ -30,7 +30,7 @@ pub(crate) fn sarif(run: &Run, workspace: &Path) -> Value {
     }
     // GitHub takes an empty list for a clean scan, whatever the invocation says.
     let needs_alert = !problems.is_empty() || results.is_empty();
-    problems.extend(unreality(run));
+    problems.extend(disclaimer(run));
     problems.extend(run.error().map(|error| error.message.clone()));
     if needs_alert && !problems.is_empty() {
         let text = format!("This is not a clean result. {}", problems.join(" "));

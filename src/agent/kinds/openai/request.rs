@@ -13,7 +13,7 @@ const FORMAT: &str = "response_format";
 /// OpenAI refuses these in a request that offers no tools.
 const ONLY_WITH_TOOLS: [&str; 2] = ["parallel_tool_calls", "tool_choice"];
 
-/// It remembers what the server refused, so that the next turn does not offer that again.
+/// A request remembers what the server refused, so that the next turn does not offer that again.
 pub(super) struct Request<'a> {
     model: Option<&'a str>,
     optional: Map<String, Value>,

@@ -20,16 +20,16 @@ function svg(tag, attributes, ...children) {
  */
 function benchChart(scores, stamp) {
   const [left, right, top, bottom] = [40, 350, 30, 220];
-  const mostCalls = Math.ceil(Math.max(...scores.map(({ calls }) => calls))) + 1;
-  const x = (/** @type {number} */ calls) => left + ((right - left) * calls) / mostCalls;
+  const maxCalls = Math.ceil(Math.max(...scores.map(({ calls }) => calls))) + 1;
+  const x = (/** @type {number} */ calls) => left + ((right - left) * calls) / maxCalls;
   const y = (/** @type {number} */ share) => bottom - (bottom - top) * share;
 
   const rules = [0, 0.25, 0.5, 0.75, 1].flatMap((share) => [
     svg("path", { class: share === 0 ? "edge" : "rule", d: `M${left} ${y(share)}H${right}` }),
     svg("text", { x: left - 6, y: y(share), "text-anchor": "end" }, `${100 * share}%`),
   ]);
-  const counts = Array.from({ length: mostCalls + 1 }, (_, calls) => calls)
-    .filter((calls) => calls % Math.ceil(mostCalls / 10) === 0)
+  const counts = Array.from({ length: maxCalls + 1 }, (_, calls) => calls)
+    .filter((calls) => calls % Math.ceil(maxCalls / 10) === 0)
     .map((calls) =>
       svg("text", { x: x(calls), y: bottom + 14, "text-anchor": "middle" }, String(calls)),
     );

@@ -57,7 +57,7 @@ addPanels("bench", (host, /** @type {BenchJob & {model: string}} */ offer) => {
   };
   const form = runForm(
     { fields, agents, unfinished: null },
-    keepsake(`bench:${location.pathname}`),
+    savedValues(`bench:${location.pathname}`),
     (choice) => {
       status.textContent = "";
       return runBench(choice.fields).catch((error) => void (status.textContent = error.message));

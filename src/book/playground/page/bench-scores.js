@@ -23,7 +23,7 @@ function armScores(arms, results) {
       wins,
       losses,
       p,
-      // Each rival is one more chance to be lucky.
+      // Bonferroni: the rivals share the 5%.
       couldBeChance: p * (arms.length - 1) >= 0.05,
     };
   });
@@ -42,7 +42,7 @@ function wilsonInterval(share, tasks) {
 }
 
 /**
- * How often a tossed coin would be as lopsided.
+ * The two-sided p-value: how often a fair coin would give a result this uneven.
  * @param {number} wins
  * @param {number} losses
  */

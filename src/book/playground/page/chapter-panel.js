@@ -64,7 +64,7 @@ class ChapterPanel {
   /** @param {ChapterOffer} offer */
   constructor(offer) {
     this.offer = offer;
-    this.kept = keepsake(`page:${offer.scaffold}`);
+    this.kept = savedValues(`page:${offer.scaffold}`);
     this.dials = dialControls(offer.dials);
     this.editorHeading = make("summary", {});
     this.editing = make("details", { className: "editing" }, this.editorHeading);

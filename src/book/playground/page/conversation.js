@@ -61,11 +61,11 @@ function linesOfTurn(run, { request: { chat }, outcome }) {
   const edits = chat.edits;
   const earlier = run.calls.get(chat.after)?.outcome?.value;
   const added = edits.flatMap(({ insert }) => insert);
-  const news = added.filter(
+  const newMessages = added.filter(
     ({ role, content }) => role !== "assistant" || content !== earlier?.content,
   );
   const removed = edits.reduce((count, { remove }) => count + remove, 0);
-  const continues = news.length < added.length;
+  const continues = newMessages.length < added.length;
 
   /** @type {Message} */
   const { content = "", toolCalls = [] } = outcome?.value ?? {};
@@ -80,7 +80,7 @@ function linesOfTurn(run, { request: { chat }, outcome }) {
           ],
         ]
       : []),
-    ...news.map((message) => [message.role, message.content]),
+    ...newMessages.map((message) => [message.role, message.content]),
     ...(content.trim() ? [["assistant", content]] : []),
     ...toolCalls.map((toolCall) => ["call", signature(toolCall)]),
     ...(outcome?.error ? [["failed", outcome.error.message]] : []),

@@ -5,7 +5,7 @@ const MAX_TRANSCRIPT_LINES = 12;
 class ExercisePanel {
   /** @type {Record<string, ExerciseProgress>} */
   progress = {};
-  /** @type {Record<string, ReturnType<typeof keepsake>>} */
+  /** @type {Record<string, ReturnType<typeof savedValues>>} */
   drafts = {};
   sheet = make("section", {
     className: "run-panel",
@@ -62,7 +62,7 @@ class ExercisePanel {
   async #open(name) {
     await loadScripts("exercises.js", "editor.js");
     const exercise = /** @type {Exercise} */ (EXERCISES.find((one) => one.name === name));
-    const kept = (this.drafts[name] ??= keepsake(`exercise:${name}`));
+    const kept = (this.drafts[name] ??= savedValues(`exercise:${name}`));
     const editor = new Editor(`${name}.js`, exercise.starter, kept.read().source, {
       verb: t("Check"),
       run: () =>
@@ -146,7 +146,7 @@ class ExercisePanel {
       );
     this.verdict.replaceChildren(
       passed
-        ? this.#praise(exercise)
+        ? this.#passedNote(exercise)
         : make("p", {}, make("b", { className: "bad" }, t("Not yet."))),
       make("ul", {}, ...marks.map(item)),
       error ? make("p", { className: "problem" }, error.message) : "",
@@ -158,7 +158,7 @@ class ExercisePanel {
   }
 
   /** @param {Exercise} exercise */
-  #praise({ name }) {
+  #passedNote({ name }) {
     const at = this.links.findIndex(({ id }) => id === name);
     const left = [...this.links.slice(at), ...this.links.slice(0, at)].filter(
       ({ id }) => !this.progress[id]?.passed,

@@ -66,18 +66,18 @@ async function agentInSteps(prompt, options, site) {
  * @param {string[]} codes The failures that give `null`. Any other throws.
  * @returns {Waiter["conclude"]}
  */
-function forgiving(codes) {
+function nullOn(codes) {
   return ({ value, error }, site) => {
     if (!error) return value;
     return codes.includes(error.code) ? null : Promise.reject(errorAt(site, error));
   };
 }
 
-const FORGIVES = {
-  nothing: forgiving([]),
-  misfits: forgiving(["RESULT_INVALID"]),
-  failures: forgiving(AGENT_FAILURES),
-  both: forgiving([...AGENT_FAILURES, "RESULT_INVALID"]),
+const NULL_ON = {
+  nothing: nullOn([]),
+  invalid: nullOn(["RESULT_INVALID"]),
+  failures: nullOn(AGENT_FAILURES),
+  both: nullOn([...AGENT_FAILURES, "RESULT_INVALID"]),
 };
 
 /**
@@ -90,8 +90,8 @@ function conclusionOf(options, request) {
     "outputSchema" in options ||
     "role" in options ||
     (request.schema ? schemaFailureThrows : textFailureThrows);
-  if (options.schemaOnInvalid === "null") return throws ? FORGIVES.misfits : FORGIVES.both;
-  return throws ? FORGIVES.nothing : FORGIVES.failures;
+  if (options.schemaOnInvalid === "null") return throws ? NULL_ON.invalid : NULL_ON.both;
+  return throws ? NULL_ON.nothing : NULL_ON.failures;
 }
 
 /**

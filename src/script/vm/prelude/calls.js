@@ -76,7 +76,7 @@ function submit(request, site, signal, holdsRun = true, conclude = asItCame) {
   const id = send({ call: { line, phase, worktree, request } });
   const release = signal && cancelOnAbort(id, signal);
   if (!holdsRun) idleCalls.add(id);
-  else if (++holdingCalls === 1) tendDeadlines();
+  else if (++holdingCalls === 1) updateDeadlines();
   return new Promise((resolve) => awaited.set(id, { resolve, conclude, site, release }));
 }
 

@@ -39,7 +39,7 @@ async function chat(messages, given) {
   };
   requireBudget(site);
   const settled = await submit(request, site, options.signal);
-  if (settled.error) return FORGIVES.failures(settled, site);
+  if (settled.error) return NULL_ON.failures(settled, site);
 
   const thread = continues && base.lastCall === after ? base : /** @type {Thread} */ ({});
   rememberThread(Object.assign(thread, turn, { lastCall: settled.id }), opening);

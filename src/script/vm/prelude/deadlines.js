@@ -16,11 +16,11 @@ const deadlines = new Set();
  */
 function setDeadline(ms, fire) {
   deadlines.add({ due: now + wholeDelay(ms), fire, site: here() });
-  tendDeadlines();
+  updateDeadlines();
 }
 
 /** Pauses deadlines while an ended script awaits nothing else. A callback may yet make a call. */
-function tendDeadlines() {
+function updateDeadlines() {
   const isIdle = scriptState !== "running" && holdingCalls === 0;
   for (const deadline of deadlines) {
     if (isIdle) {

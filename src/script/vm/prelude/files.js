@@ -28,7 +28,7 @@ async function listFiles(dir, options) {
   return call({
     kind: "list_files",
     dir: requireText("listFiles(): the folder", dir || "."),
-    max_files: Math.min(options?.maxFiles ?? 10_000, MOST_ITEMS),
+    max_files: Math.min(options?.maxFiles ?? 10_000, MAX_ITEMS),
     skip_ignored: options?.skipIgnored,
   });
 }

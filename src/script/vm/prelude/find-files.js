@@ -33,12 +33,12 @@ async function findFiles({ files, dir = ".", pattern = "code", containing } = {}
   const listed = await call({
     kind: "list_files",
     dir: requireText("findFiles(): the folder", dir || "."),
-    max_files: isFormat1 ? 10_000 : MOST_ITEMS,
+    max_files: isFormat1 ? 10_000 : MAX_ITEMS,
     skip_ignored: true,
     containing: text,
   });
-  if (listed.length >= MOST_ITEMS) {
-    const message = `findFiles(): "${dir}" holds ${MOST_ITEMS} files or more. Name a smaller dir`;
+  if (listed.length >= MAX_ITEMS) {
+    const message = `findFiles(): "${dir}" holds ${MAX_ITEMS} files or more. Name a smaller dir`;
     throw misuse(message, "FILE_FAILED");
   }
   if (files) {

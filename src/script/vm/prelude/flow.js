@@ -1,4 +1,4 @@
-const MOST_ITEMS = 100_000;
+const MAX_ITEMS = 100_000;
 const WATCHED_AHEAD = 1000;
 
 /**
@@ -8,7 +8,7 @@ const WATCHED_AHEAD = 1000;
  */
 function requireList(what, items) {
   if (!Array.isArray(items)) throw misuse(`${what}() takes an array`);
-  if (items.length > MOST_ITEMS) {
+  if (items.length > MAX_ITEMS) {
     const message = `${what}() takes at most 100,000 items, not ${items.length}. Split them`;
     throw Object.assign(new RangeError(message), { code: "INVALID_METADATA" });
   }

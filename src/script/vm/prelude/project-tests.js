@@ -26,7 +26,7 @@ const IN_LAB_TOML = "under [project] in lab.toml";
  */
 async function projectTests(given) {
   const site = here();
-  const listing = { kind: "list_files", dir: ".", max_files: MOST_ITEMS, skip_ignored: true };
+  const listing = { kind: "list_files", dir: ".", max_files: MAX_ITEMS, skip_ignored: true };
   /** @type {string[]} */
   const files = await call(listing, {}, site);
   const usual = USUAL_TESTS.find(([marker]) => files.includes(marker))?.[1];

@@ -102,13 +102,13 @@ function start(body, setupJson, momentJson) {
 function resume(id, outcomeJson, text, momentJson) {
   deliver(id, outcomeJson, text, momentJson);
   releaseTimers();
-  if (holdingCalls === 0) tendDeadlines();
+  if (holdingCalls === 0) updateDeadlines();
 }
 
 /** @param {unknown} error */
 function fail(error) {
   stopTimers();
-  tendDeadlines();
+  updateDeadlines();
   native.fail(error);
 }
 
@@ -135,7 +135,7 @@ function finish(result) {
   // A script that returns nothing may be doing its work in callbacks.
   if (isValue && result !== null) stopTimers();
   else if (scriptState === "running") scriptState = "returned nothing";
-  tendDeadlines();
+  updateDeadlines();
   try {
     send({ return: isValue ? result : null });
   } catch (/** @type {any} */ error) {

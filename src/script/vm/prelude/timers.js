@@ -1,5 +1,5 @@
 /** How often in a row a timer may set itself again while the run has nothing else to do. */
-const MOST_IDLE_TICKS = 10_000;
+const MAX_IDLE_TICKS = 10_000;
 
 /**
  * @typedef {object} Timer
@@ -62,7 +62,7 @@ function clearTimer(handle) {
  */
 async function armTimer(timer) {
   if (scriptState === "over") return clearTimer(timer.id);
-  if (timer.idleTicks >= MOST_IDLE_TICKS) {
+  if (timer.idleTicks >= MAX_IDLE_TICKS) {
     log("a timer was stopped: it fired 10,000 times in a row while the run had no other work");
     return clearTimer(timer.id);
   }

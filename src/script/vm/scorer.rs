@@ -18,12 +18,12 @@ const GLOBALS: &str = concat!(
     include_str!("prelude/answer-key.js"),
 );
 
-pub(crate) struct Marker {
+pub(crate) struct PureScorer {
     vm: Vm,
     program: Arc<Program>,
 }
 
-impl Marker {
+impl PureScorer {
     /// The scorer is loaded once, so it must keep nothing from one mark to the next.
     pub(crate) fn new(file: &str, body: &str) -> Self {
         let load = format!("(async (__enter) => {{ {GLOBALS} {{ {body}\n}} }})((main) => main)");
