@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use regex::{Captures, regex};
 
 use super::directive::{self, Directive, Fact};
@@ -227,7 +227,7 @@ impl<'a> Expander<'a> {
 
     /// Markdown becomes part of the page, and any other file a listing. mdBook pastes in any file.
     fn include(&mut self, path: &str, from: &Source, name: &str, depth: usize) -> Result<String> {
-        ensure!(depth < include::MAX_DEPTH, "`{name}` includes itself");
+        include::check_depth(name, depth)?;
         let source = include::read(&self.sources.layout, from, name)?;
         match source.file.ends_with(".md") || self.sources.layout.is_mdbook {
             true => self.expand_source(path, &source, depth + 1),

@@ -1,6 +1,6 @@
 //! `{{#include FILE}}`, with mdBook's line ranges and anchors.
 
-use std::fs;
+use std::fs::File;
 use std::ops::Range;
 use std::path::Path;
 
@@ -23,8 +23,8 @@ pub(super) fn read(layout: &Layout, from: &Source, wanted: &str) -> Result<Sourc
         file.starts_with(layout.project().canonicalize()?),
         "cannot include `{name}`: it is outside the project. Copy it inside"
     );
-    let bytes = fs::read(&file).with_context(missing)?;
-    let mut source = Source::decode(relative(&file, &root), &bytes)?;
+    let contents = File::open(&file).with_context(missing)?;
+    let mut source = Source::read_from(relative(&file, &root), contents)?;
     if !part.is_empty() {
         let lines = Vec::from_iter(source.text.lines());
         let (skipped, text) = cut(&lines, part).with_context(|| {
@@ -33,6 +33,14 @@ pub(super) fn read(layout: &Layout, from: &Source, wanted: &str) -> Result<Sourc
         (source.skipped_lines, source.text) = (skipped, text);
     }
     Ok(source)
+}
+
+pub(super) fn check_depth(wanted: &str, depth: usize) -> Result<()> {
+    ensure!(
+        depth < MAX_DEPTH,
+        "`{wanted}` includes itself, or is included over {MAX_DEPTH} levels deep"
+    );
+    Ok(())
 }
 
 fn relative(file: &Path, root: &Path) -> String {
@@ -90,7 +98,7 @@ pub(super) fn in_code(
         }
         let included = || {
             let wanted = found[2].trim();
-            ensure!(depth < MAX_DEPTH, "`{wanted}` includes itself");
+            check_depth(wanted, depth)?;
             let source = read(layout, from, wanted)?;
             let text = source.text.trim_end_matches('\n');
             in_code(layout, &source, 0..text.len(), text, depth + 1)

@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::{Result, ensure};
 use regex::regex;
 
 use super::source::Source;
 use crate::support::text::did_you_mean;
+
+/// Every page holds the contents, so a site grows with the square of this.
+const MAX_PAGES: usize = 2000;
 
 /// The pages that the summary lists.
 #[derive(Default)]
@@ -21,12 +25,18 @@ pub(super) fn read(
     summary: &mut Source,
     texts: &mut BTreeMap<String, Source>,
     readme_is_index: bool,
-) -> Outline {
+) -> Result<Outline> {
     let mut outline = Outline::default();
     let (mut rewritten, mut copied) = (String::new(), 0);
     let mut taken = Vec::new();
     // An entry with no target is a draft chapter.
-    for (range, target) in summary.links().filter(|link| !link.1.is_empty()) {
+    let links = Vec::from_iter(summary.links().filter(|link| !link.1.is_empty()));
+    ensure!(
+        links.len() <= MAX_PAGES,
+        "{}: a book may have up to {MAX_PAGES} pages. Split it into two",
+        summary.place(links[MAX_PAGES].0.start)
+    );
+    for (range, target) in links {
         let written = target.trim_start_matches("./");
         let file = match texts.contains_key(written) {
             true => written.to_owned(),
@@ -61,5 +71,5 @@ pub(super) fn read(
         outline.pages.insert(path, page);
     }
     summary.text = rewritten + &summary.text[copied..];
-    outline
+    Ok(outline)
 }

@@ -25,7 +25,8 @@ pub(super) fn read(root: &Path) -> Result<Tree> {
          Move it out of the way, then run sync-docs again",
         site.display()
     );
-    tree::read(&site, |_| true)
+    // The print page and the search index grow with the whole book.
+    tree::read_up_to(u64::MAX, &site, |_| true)
 }
 
 /// Tells `lab` of the chapters that are not in the usual place, so that a run can link to its own.

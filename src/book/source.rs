@@ -1,6 +1,7 @@
 //! One text file of a book, and where each part of it is.
 
-use std::fs;
+use std::fs::File;
+use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
@@ -27,11 +28,15 @@ impl Source {
             path.starts_with(root.canonicalize()?),
             "cannot read `{file}`: it is outside the project. Copy it inside"
         );
-        Self::decode(file.into(), &fs::read(&path).with_context(missing)?)
+        Self::read_from(file.into(), File::open(&path).with_context(missing)?)
     }
 
     pub(super) fn decode(file: String, bytes: &[u8]) -> Result<Self> {
-        let text = typed_file::read_from(bytes, &file)?;
+        Self::read_from(file, bytes)
+    }
+
+    pub(super) fn read_from(file: String, contents: impl Read) -> Result<Self> {
+        let text = typed_file::read_from(contents, &file)?;
         Ok(Self {
             file,
             text,

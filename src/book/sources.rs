@@ -51,7 +51,7 @@ impl Sources {
             texts.remove(path).with_context(missing)
         };
         let (mut summary, template) = (take("SUMMARY.md")?, take("theme/index.hbs")?);
-        let mut outline = outline::read(&mut summary, &mut texts, layout.is_mdbook);
+        let mut outline = outline::read(&mut summary, &mut texts, layout.is_mdbook)?;
         let mut usage = Usage::default();
         for path in &outline.order {
             usage.add(&layout, path, &outline.pages[path])?;

@@ -241,6 +241,23 @@ fn the_summary_and_the_pages_must_agree() {
     }
 }
 
+#[test]
+fn sources_past_a_limit_are_refused_by_name() {
+    for (file, expected) in [
+        ("book/film.mp4", "book/film.mp4 is over the limit of 64 MiB"),
+        ("log.txt", "log.txt is over the limit of 16 MiB"),
+    ] {
+        let book = Book::new().with(CHAPTER, "{{#include ../../log.txt}}\n");
+        let sparse = fs::File::create(book.0.path().join(file)).unwrap();
+        sparse.set_len(64 << 30).unwrap();
+        let error = book.sync(false).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+    let book = Book::new().with("book/SUMMARY.md", &"- [A](start.md)\n".repeat(2001));
+    let error = book.sync(false).unwrap_err().to_string();
+    assert!(error.starts_with("book/SUMMARY.md:2001: a book may have up to 2000 pages"));
+}
+
 fn measured() -> Value {
     let usage = json!({"input_tokens": 0, "cached_tokens": 0, "output_tokens": 0});
     let arm = json!({"scaffold": "single-call", "label": "<b>one</b>", "set": {}, "accuracy": 0.25,

@@ -4,8 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::{fmt, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
+
+/// A build holds every file in memory, and `lab serve` sends none that is larger.
+const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// Contents by relative path, with `/` between names on every platform.
 pub(super) type Tree = BTreeMap<String, Vec<u8>>;
@@ -30,6 +33,15 @@ impl fmt::Display for Difference {
 
 /// The files whose relative paths `keep` accepts. A folder that does not exist is empty.
 pub(super) fn read(folder: &Path, keep: impl Fn(&str) -> bool) -> Result<Tree> {
+    read_up_to(MAX_FILE_BYTES, folder, keep)
+}
+
+/// Like [`read`], with another limit on each file.
+pub(super) fn read_up_to(
+    max_bytes: u64,
+    folder: &Path,
+    keep: impl Fn(&str) -> bool,
+) -> Result<Tree> {
     let cannot_read = |path: &Path| format!("cannot read {}", path.display());
     let mut tree = Tree::new();
     if !folder.exists() {
@@ -42,6 +54,12 @@ pub(super) fn read(folder: &Path, keep: impl Fn(&str) -> bool) -> Result<Tree> {
         let names: Vec<_> = names.map(|name| name.to_string_lossy()).collect();
         let relative = names.join("/");
         if !path.is_dir() && keep(&relative) {
+            ensure!(
+                path.metadata().map_or(0, |file| file.len()) <= max_bytes,
+                "{} is over the limit of {} MiB. Move it out of the book, and link to it",
+                path.display(),
+                max_bytes >> 20
+            );
             tree.insert(relative, fs::read(path).with_context(|| cannot_read(path))?);
         }
     }

@@ -24,7 +24,7 @@ pub(crate) fn read_from(source: impl Read, name: &str) -> Result<String> {
     read.with_context(|| format!("cannot read {name}"))?;
     ensure!(
         bytes.len() <= MAX_TEXT_BYTES,
-        "{name} is over the limit of 16 MiB. Keep bulky data in files that the script reads"
+        "{name} is over the limit of 16 MiB. Split it, or make it smaller"
     );
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {

@@ -14,7 +14,7 @@ use crate::support::{book_root, typed_file};
 
 pub(super) const ENGLISH: &str = include_str!("../../../book/languages/en.toml");
 pub(super) const SPANISH: &str = include_str!("../../../book/languages/es.toml");
-const MAX_MISSING_NAMED: usize = 20;
+const MAX_PHRASES_NAMED: usize = 20;
 
 type Phrases = BTreeMap<String, Spanned<String>>;
 
@@ -89,14 +89,23 @@ pub(super) fn checked(
     })?;
     let known = english()?;
     let (mut phrases, mut errors) = (BTreeMap::new(), Vec::new());
+    let (own, mut unknown): (Vec<_>, Vec<_>) =
+        (own.into_iter()).partition(|(english, _)| known.contains_key(english));
+    unknown.sort_by_key(|(_, translated)| translated.span().start);
+    for (english, translated) in unknown.iter().take(MAX_PHRASES_NAMED) {
+        let place = place(translated.span().start);
+        let hint = did_you_mean(english, known.keys());
+        warnings.push(format!(
+            "{place}: no page uses the phrase `{english}`.{hint}"
+        ));
+    }
+    if unknown.len() > MAX_PHRASES_NAMED {
+        let more = unknown.len() - MAX_PHRASES_NAMED;
+        warnings.push(format!("{file}: no page uses {more} more of its phrases"));
+    }
     for (english, translated) in own {
         let (offset, translated) = (translated.span().start, translated.into_inner());
-        if !known.contains_key(&english) {
-            let (place, hint) = (place(offset), did_you_mean(&english, known.keys()));
-            warnings.push(format!(
-                "{place}: no page uses the phrase `{english}`.{hint}"
-            ));
-        } else if translated == english {
+        if translated == english {
             phrases.insert(english, translated);
         } else if !translated.trim().is_empty() {
             let mismatch = mismatch(&english, &translated);
@@ -152,12 +161,12 @@ fn missing(file: &str, phrases: &BTreeMap<String, String>) -> Result<Option<Stri
     let mut absent = Vec::from_iter(english()?.into_values());
     absent.retain(|english| !phrases.contains_key(english.get_ref()));
     absent.sort_by_key(|english| english.span().start);
-    let named = absent.iter().take(MAX_MISSING_NAMED).map(|english| {
+    let named = absent.iter().take(MAX_PHRASES_NAMED).map(|english| {
         let line = position(ENGLISH, english.span().start).0;
         format!("\n  en.toml:{line}: {:?}", english.get_ref())
     });
     let (count, named) = (absent.len(), String::from_iter(named));
-    let more = if count > MAX_MISSING_NAMED {
+    let more = if count > MAX_PHRASES_NAMED {
         "\n  …"
     } else {
         ""

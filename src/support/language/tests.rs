@@ -84,6 +84,11 @@ fn what_a_language_lacks_is_english_and_is_named() {
     assert_eq!(warnings[0], unknown);
     assert!(warnings[1].contains("en.toml:4: \"Skip to the text\""));
 
+    let strays = String::from_iter((1..=25).map(|n| format!("stray{n} = 'x'\n")));
+    let (_, warnings) = book("es-MX", &strays).unwrap();
+    assert!(warnings[19].contains(":20: no page uses the phrase `stray20`"));
+    assert!(warnings[20].ends_with("no page uses 5 more of its phrases"));
+
     let (german, warnings) = book("de", "").unwrap();
     assert_eq!(german.tag(), "en");
     assert!(warnings[0].contains("`de` has no file"));

@@ -1,6 +1,7 @@
 // The editor, the runner and their data load when they are first used.
 
 const PLAYGROUND = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src).href;
+const MAX_TYPED_CHARS = 200_000;
 
 /** @type {Map<string, Promise<unknown>>} */
 const loadedScripts = new Map();
@@ -33,6 +34,20 @@ function download(name, text) {
 }
 
 /**
+ * `maxLength` would cut pasted text short, and say nothing.
+ * @param {InputEvent} event
+ */
+function refuseLongText(event) {
+  const [field] = event.composedPath();
+  if (!event.data || !(field instanceof HTMLTextAreaElement || field instanceof HTMLInputElement))
+    return;
+  const replaced = (field.selectionEnd ?? 0) - (field.selectionStart ?? 0);
+  if (field.value.length - replaced + event.data.length <= MAX_TYPED_CHARS) return;
+  event.preventDefault();
+  alert(t("That text was not added: a field holds up to 200,000 characters."));
+}
+
+/**
  * Builds each of the page's panels of one kind, from what the book put in its `data-offer`.
  * @param {string} kind
  * @param {(host: HTMLElement, offer: Json) => unknown} build
@@ -40,6 +55,7 @@ function download(name, text) {
 function addPanels(kind, build) {
   for (const found of document.querySelectorAll(`.playground[data-kind="${kind}"]`)) {
     const host = /** @type {HTMLElement} */ (found);
+    host.addEventListener("beforeinput", refuseLongText);
     build(host, JSON.parse(host.dataset.offer ?? "null"));
   }
 }
