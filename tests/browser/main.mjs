@@ -6,6 +6,7 @@ import { authorChecks } from "./author.mjs";
 import { checks as bookChecks } from "./checks.mjs";
 import { languageChecks } from "./languages.mjs";
 import { equalityChecks } from "./playground/equal.mjs";
+import { limitChecks } from "./playground/limits.mjs";
 import { readerChecks } from "./playground/reader.mjs";
 
 const checks = {
@@ -13,6 +14,7 @@ const checks = {
   ...authorChecks,
   ...equalityChecks,
   ...readerChecks,
+  ...limitChecks,
   ...languageChecks,
 };
 

@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 
 /** It counts what is only reserved too, such as the parser's stack of up to 1 GiB. */
 export const MEMORY_GIB = 3;
@@ -35,6 +35,7 @@ export class Capped {
 
   /** @param {string} name @param {string} text */
   write(name, text) {
+    fs.mkdirSync(dirname(this.path(name)), { recursive: true });
     fs.writeFileSync(this.path(name), text, { mode: 0o755 });
     return this.path(name);
   }

@@ -5,6 +5,11 @@ import * as fs from "node:fs";
 import { createServer } from "node:http";
 import { Readable } from "node:stream";
 
+import { BENCHES } from "./bench-limits.mjs";
+import { BOOKS } from "./book-limits.mjs";
+import { GIB, jsonLines, MIB, TEXT } from "./sizes.mjs";
+import { TOOLS } from "./tool-limits.mjs";
+
 /** @typedef {import("./capped.mjs").Capped} Capped */
 /** @typedef {import("./capped.mjs").Outcome} Outcome */
 
@@ -20,17 +25,13 @@ import { Readable } from "node:stream";
  * @property {boolean} [scales] Whether to compare the time with that of a tenth of the size.
  */
 
-const [MIB, GIB] = [2 ** 20, 2 ** 30];
 const REPLY_LENGTH = "return (await agent('x'))?.length;";
-const TEXT = { most: 16 * MIB, far: 64 * GIB, scales: true };
 
 /** Shell code that prints this many letters. @param {number} bytes */
 const letters = (bytes) => `head -c ${bytes} /dev/zero | tr '\\0' x`;
 /** @param {number} depth */
 const nested = (depth) => "[".repeat(depth) + "]".repeat(depth);
 const DEPTH = "const depth = (a) => (Array.isArray(a) ? 1 + depth(a[0]) : 0);";
-/** @param {object[]} rows */
-const jsonLines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 
 /** @type {Limit[]} */
 const RUNS = [
@@ -507,4 +508,4 @@ const COMMANDS = [
   },
 ];
 
-export const LIMITS = [...RUNS, ...TEXTS, ...COMMANDS];
+export const LIMITS = [...RUNS, ...TEXTS, ...COMMANDS, ...TOOLS, ...BENCHES, ...BOOKS];

@@ -3,15 +3,12 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { audit } from "../accessible.mjs";
+import { openEditor, problem, runVersion, script, source } from "./editor.mjs";
 import { assertShows, buttonIn, downloadBy, host, lab, onDisk, panel, reaches } from "./room.mjs";
 
 const PHONE = { width: 390, height: 800 };
 const isChromium = (page) => page.context().browser().browserType().name() === "chromium";
 const answer = (page) => panel(page).locator(".verdict .answer");
-const source = (page) => page.getByRole("textbox", { name: "The source of" });
-const problem = (page) => panel(page).getByRole("alert");
-const script = (body) =>
-  `export const meta = { needs: [] };\n\nexport default async function main() {\n${body}\n}\n`;
 
 async function assertFitsAndPassesAxe(page) {
   const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
@@ -33,17 +30,6 @@ async function tabTo(page, target) {
 async function retype(field, text) {
   await field.press("Control+a");
   await field.pressSequentially(text);
-}
-
-async function runVersion(page, text) {
-  await source(page).fill(text);
-  await source(page).press("Control+Enter");
-}
-
-async function openEditor(page, book, chapter = "self-consistency") {
-  await page.goto(`${book}patterns/${chapter}.html`);
-  await panel(page).getByText("Edit the scaffold").click();
-  await source(page).waitFor();
 }
 
 async function runByKeyboard(page, book) {
