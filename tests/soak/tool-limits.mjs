@@ -56,6 +56,17 @@ export const TOOLS = [
     past: /^2: .*16 MiB/s,
   },
   {
+    name: "bytes of a test command",
+    most: 128 * 1024 - 1,
+    far: MIB,
+    attempt(lab, n) {
+      lab.write("lab.toml", `[project]\ntest = "${`echo ${n} #`.padEnd(n, "x")}"\n`);
+      const script = "return Number((await projectTests()).baseline.output);";
+      return lab.script(script, "--allow=shell", "--agent-command=cat");
+    },
+    past: /^1: .*Argument list too long/s,
+  },
+  {
     name: "pages of an MCP server's tools",
     most: 100,
     far: 1e9,

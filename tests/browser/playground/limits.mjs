@@ -14,7 +14,7 @@ async function paste(page, field, text) {
 
 /** Pastes all that a field holds, and then far more, which must be refused aloud. */
 async function fillToTheBrim(page, field, start) {
-  const full = start.padEnd(200_000, "// A comment.\n");
+  const full = (start + `//${" A comment.".repeat(7)}\n`.repeat(2400)).padEnd(200_000);
   await paste(page, field, full);
   const warnings = [];
   page.once("dialog", (dialog) => warnings.push(dialog.message()) && dialog.accept());
@@ -43,16 +43,21 @@ async function typedText(page) {
 const REPEATED = [
   { body: 'await agent("x")', most: 100, past: /100 agent calls/ },
   { body: 'log("x")', most: 19_990, past: /more calls and logs than a page holds/ },
-  { body: 'log("x".repeat(1e6))', most: 19, past: /more calls and logs than a page holds/ },
+  {
+    body: 'log("x".repeat(20_000))',
+    most: 995,
+    far: 15_000,
+    past: /more calls and logs than a page holds/,
+  },
 ];
 
 async function repeatedCalls(page) {
-  for (const { body, most, past } of REPEATED) {
+  for (const { body, most, far = 1e9, past } of REPEATED) {
     const repeat = (n) =>
       script(`for (let i = 0; i < ${n}; i++) ${body};\nreturn { answer: ${n} };`);
     await runVersion(page, repeat(most));
     await assertShows(answer(page), `${most}`);
-    await runVersion(page, repeat(1e9));
+    await runVersion(page, repeat(far));
     await assertShows(problem(page), past);
   }
 }
@@ -61,12 +66,13 @@ async function keptRuns(page) {
   const kept = () =>
     page.evaluate(`stored("run").then((runs) => runs.map(([, it]) => it.at(-1).result?.answer))`);
   const runOf = async (name, size) => {
-    await runVersion(page, script(`log("x".repeat(${size}));\nreturn { answer: "${name}" };`));
+    const logs = `for (let i = 0; i < ${size}; i += 10_000) log("x".repeat(10_000));`;
+    await runVersion(page, script(`${logs}\nreturn { answer: "${name}" };`));
     await assertShows(answer(page), name);
   };
   for (const name of ["first", "second"]) {
-    await runOf(name, 1_990_000);
-    while (!(await kept()).includes(name));
+    await runOf(name, 1_980_000);
+    for (let tries = 0; !(await kept()).includes(name); tries++) assert(tries < 100, "not kept");
   }
   assert(!(await kept()).includes("first"));
   await runOf("third", 10_000_000);
