@@ -182,7 +182,8 @@ fn letter_targets(tasks: &mut [Task], file: &str) -> Result<Option<String>> {
 /// 0 or 1 if the file's targets are positions. Numbers that are all among the choices are not.
 fn first_position(tasks: &[Task]) -> Option<usize> {
     let with_choices = tasks.iter().filter(|task| !task.choices.is_empty());
-    let numbered = with_choices.map(|task| Some((show(&task.target).parse().ok()?, task)));
+    let marked = with_choices.filter(|task| !task.target.is_null());
+    let numbered = marked.map(|task| Some((show(&task.target).parse().ok()?, task)));
     let numbered: Vec<(usize, &Task)> = numbered.collect::<Option<_>>()?;
     if (numbered.iter()).all(|(number, task)| task.choices.contains(&number.to_string())) {
         return None;

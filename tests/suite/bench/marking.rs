@@ -218,6 +218,10 @@ fn a_file_that_needs_flags_is_told_which() {
     refusal("c.jsonl", text)
         .has("c.jsonl:1")
         .has("not one of the 2 choices");
+    let text = text.replace("\"E\"", "0") + "\n" + &text.replace("\"E\"", "null");
+    refusal("c.jsonl", &text)
+        .has("c.jsonl:2")
+        .has("no `target`");
     let text = r#"{"input": "q", "target": "We add the two sides, and so we get \\boxed{4}."}"#;
     refusal("d.jsonl", text)
         .has("d.jsonl:1")
