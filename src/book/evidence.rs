@@ -4,7 +4,7 @@ mod figures;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -16,7 +16,8 @@ use super::sources::Sources;
 use super::{Sample, measurement};
 use crate::bench::{ArmSummary, BASELINE, Summary};
 use crate::journal;
-use crate::support::text::{did_you_mean, one_line};
+use crate::support::text::did_you_mean;
+use crate::support::typed_file::parse_toml;
 use crate::view::evidence::{self, Gain, Kind, Pattern, Row};
 
 const FOLDER: &str = "research/evidence";
@@ -116,10 +117,7 @@ impl Evidence<'_> {
             return Ok(Vec::new());
         }
         let source = Source::read(self.root, &file)?;
-        let parsed: File = toml::from_str(&source.text).map_err(|error| {
-            let place = source.place(error.span().map_or(0, |span| span.start));
-            anyhow!("{place}: {}", one_line(error.message(), 400))
-        })?;
+        let parsed: File = parse_toml(&source.text, &source.file)?;
         let row = |entry: Spanned<Entry>| {
             let place = source.place(entry.span().start);
             self.row(entry.into_inner()).context(place)

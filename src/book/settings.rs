@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use mdbook_driver::config::Config;
 use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::source::Source;
+use crate::support::typed_file::parse_toml;
 
 /// Tables whose keys are judged one by one.
 const TABLES: [&str; 4] = ["book", "output", "output.html", "preprocessor"];
@@ -74,11 +75,8 @@ pub(super) struct Html {
 
 impl Settings {
     pub(super) fn read(file: &Source, warnings: &mut Vec<String>) -> Result<Self> {
-        let placed = |error: toml::de::Error| {
-            let place = file.place(error.span().map_or(0, |span| span.start));
-            anyhow!("{place}: {}", error.message())
-        };
-        let table = DeTable::parse(&file.text).map_err(placed)?;
+        let settings = parse_toml(&file.text, &file.file)?;
+        let table = DeTable::parse(&file.text)?;
         let mut ignored = unsupported(table.get_ref(), "");
         ignored.sort();
         warnings.extend(ignored.into_iter().map(|(offset, key)| {
@@ -90,7 +88,7 @@ impl Settings {
             let place = file.place(offset);
             format!("{place}: `{key}` is not supported: {effect}")
         }));
-        toml::from_str(&file.text).map_err(placed)
+        Ok(settings)
     }
 
     /// What mdBook itself is told. It holds no program to run.

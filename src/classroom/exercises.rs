@@ -5,11 +5,10 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use crate::support::book_root::has_book;
-use crate::support::text::position;
 use crate::support::typed_file;
 use crate::support::whole_file::{create_file, is_taken};
 use crate::workspace::{EDITOR_CONFIG, Workspace};
@@ -119,11 +118,7 @@ fn load(workspace: &Workspace, folder: Folder) -> Result<Exercise> {
         })
     };
     let text = read("exercise.toml")?;
-    let about: About = toml::from_str(&text).map_err(|error| {
-        let (line, _) = position(&text, error.span().map_or(0, |span| span.start));
-        let problem = error.message();
-        anyhow!("scaffolds/{place}/exercise.toml:{line}: {problem}")
-    })?;
+    let about: About = typed_file::parse_toml(&text, &format!("scaffolds/{place}/exercise.toml"))?;
     ensure!(
         !about.hints.is_empty(),
         "scaffolds/{place}/exercise.toml: `hints` is empty. Give at least one"

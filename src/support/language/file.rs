@@ -82,10 +82,8 @@ pub(super) fn checked(
     warnings: &mut Vec<String>,
 ) -> Result<BTreeMap<String, String>> {
     let place = |offset| format!("{file}:{}", position(text, offset).0);
-    let own: Phrases = toml::from_str(text).map_err(|error| {
-        let place = place(error.span().map_or(0, |span| span.start));
-        let cause = error.message();
-        anyhow!("{place}: {cause}. Write each line as \"English phrase\" = \"translation\"")
+    let own: Phrases = typed_file::parse_toml(text, file).map_err(|error| {
+        anyhow!("{error}. Write each line as \"English phrase\" = \"translation\"")
     })?;
     let known = english()?;
     let (mut phrases, mut errors) = (BTreeMap::new(), Vec::new());

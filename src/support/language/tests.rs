@@ -106,6 +106,8 @@ fn a_bad_translation_is_refused_with_its_line() {
         ("Copy = 'a|b'", "no plural"),
         ("'The [journal] has {n} more.' = 'Encore {n}.'", "[links]"),
         ("Copy = 3", "Write each line"),
+        ("Copy =\u{a0}'Copier'", "no-break space"),
+        ("Copy = “Copier”", "curly quotes"),
         ("Copy", "Write each line"),
     ] {
         let error = book("fr", &format!("\n{line}")).err().unwrap().to_string();

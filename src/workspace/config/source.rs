@@ -8,6 +8,7 @@ use toml::Spanned;
 
 use super::words::Words;
 use crate::support::text::{clip, did_you_mean, position};
+use crate::support::typed_file::likely_cause;
 
 pub(super) struct Source<'a> {
     pub(super) path: &'a Path,
@@ -67,18 +68,5 @@ impl Source<'_> {
     pub(super) fn error(&self, span: Range<usize>, message: impl std::fmt::Display) -> Error {
         let (line, column) = position(self.text, span.start);
         anyhow!("{}:{line}:{column}: {message}", self.path.display())
-    }
-}
-
-/// A hint for mistakes that are hard to see, and that the parser's message does not name.
-fn likely_cause(line: &str) -> &'static str {
-    if line.contains(['“', '”', '‘', '’']) {
-        "\nThis line has curly quotes. Type straight ones"
-    } else if line.contains('\u{a0}') {
-        "\nThis line has a no-break space, as text from a web page may. Type its spaces again"
-    } else if line.contains('\\') {
-        "\nBetween double quotes a backslash begins an escape. Use single quotes"
-    } else {
-        ""
     }
 }
