@@ -7,6 +7,7 @@
 mod comparison;
 mod directive;
 mod evidence;
+mod exercises;
 mod expand;
 mod html;
 mod include;
@@ -78,6 +79,8 @@ pub(crate) fn sync(workspace: &Workspace, references: References, check: bool) -
     let (language, warnings) = Language::read(&workspace.root)?;
     sources.warnings.extend(warnings);
     let samples = sampling::samples(workspace, &sources)?;
+    let warnings = exercises::warnings(workspace, &sources)?;
+    sources.warnings.extend(warnings);
     let material = Material {
         library: Library::read(workspace, &sources, &samples)?,
         samples,

@@ -94,6 +94,13 @@ impl Sources {
             warnings,
         })
     }
+
+    /// The path, without its extension, of the page with this name or of this scaffold's chapter.
+    pub(super) fn page_named(&self, name: &str) -> Option<&str> {
+        let mut pages = self.pages.keys().filter_map(|it| it.strip_suffix(".md"));
+        let named = pages.find(|page| *page == name || page.ends_with(&format!("/{name}")));
+        named.or(self.usage.chapter(name))
+    }
 }
 
 /// The Markdown and templates, and then all the other files, by their paths in the book.

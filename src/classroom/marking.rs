@@ -102,7 +102,7 @@ impl Checker {
 }
 
 /// An error means that the exercise itself is at fault, and not the learner.
-pub(super) async fn mark(exercise: &Exercise, workspace: &Workspace) -> Result<Verdict> {
+pub(crate) async fn mark(exercise: &Exercise, workspace: &Workspace) -> Result<Verdict> {
     let mut checker = Checker::new(exercise)?;
     let scenarios: Vec<Scenario> = checker.ask(json!({"list": true})).await?;
     if scenarios.is_empty() {

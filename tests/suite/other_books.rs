@@ -82,6 +82,18 @@ fn a_book_with_exercises_lists_only_its_own() {
     }
     let listed = lab.lab("exercise list").succeeds().stdout;
     listed.has("mine").lacks("try-again");
+
+    let file = |name: &str| format!("scaffolds/exercises/01-mine/{name}");
+    let [starter, solution] = ["starter.js", "solution.js"].map(|it| lab.read(file(it)));
+    let warnings = |name: &str, text: &str| {
+        lab.write(file(name), text);
+        lab.lab("sync-docs").succeeds().stderr
+    };
+    warnings("starter.js", &solution)
+        .has("starter.js:1: this starter passes")
+        .has("exercise.toml:1: there is no page `single-call`");
+    warnings("solution.js", &starter).has("solution.js:1: this solution fails: `");
+    warnings("checks.js", "\nexport default scenarios([;").has("checks.js:2:");
 }
 
 #[test]

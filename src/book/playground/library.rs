@@ -112,14 +112,8 @@ impl Library {
 
     pub(super) fn exercises(&self, sources: &Sources) -> Value {
         let described = self.exercises.iter().map(|exercise| {
-            let (about, mut pages) = (&exercise.about, sources.pages.keys());
-            let named = pages.find_map(|path| {
-                let page = path.strip_suffix(".md")?;
-                let is_named =
-                    page == about.chapter || page.ends_with(&format!("/{}", about.chapter));
-                is_named.then_some(page)
-            });
-            let chapter = named.or(sources.usage.chapter(&about.chapter));
+            let about = &exercise.about;
+            let chapter = sources.page_named(&about.chapter);
             let chapter = chapter.map(|page| html::href(&format!("{page}.html")));
             json!({
                 "name": exercise.name,
