@@ -33,7 +33,7 @@ pub(crate) use fold::{Attempt, Call, CallCounts, Run};
 pub(crate) use follower::{Follower, Stamp};
 pub(crate) use footprint::{Change, Digest, Footprint, TreeState};
 pub(crate) use gate::Gate;
-pub(crate) use grant::{Grant, Grants};
+pub(crate) use grant::{COMMAND_INPUT, Grant, Grants};
 pub(crate) use header::{
     AgentChoice, Dialect, Evidence, FORMAT, Header, Limits, LinkKind, Project, Route, RunLink,
     Script, Settings, SoftLimits, Spent,

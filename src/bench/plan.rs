@@ -6,7 +6,9 @@ use anyhow::{Result, ensure};
 
 use super::design::{Arm, Variant};
 use super::tasks::Task;
-use crate::journal::{AgentChoice, Evidence, Grant, Grants, Limits, Secrets, Settings};
+use crate::journal::{
+    AgentChoice, COMMAND_INPUT, Evidence, Grant, Grants, Limits, Secrets, Settings,
+};
 use crate::run::{Invocation, Plan};
 use crate::script::scaffold::Scaffold;
 use crate::workspace::Workspace;
@@ -50,8 +52,7 @@ impl BenchPlan {
         let mut limits = None;
         let mut plan_arm = async |arm: &Arm, is_scorer: bool| -> Result<PlannedArm> {
             // A grant goes to the scripts that declare it, or else to those with no `needs`.
-            // A script that runs a command only when it is given one does not declare `shell`.
-            let has_command = arm.set.iter().any(|(key, _)| key == "verifyCmd");
+            let has_command = arm.set.iter().any(|(key, _)| key == COMMAND_INPUT);
             let allowed = user.allowed().filter(|grant| match &arm.script.needs {
                 _ if grant == Grant::Shell && has_command => true,
                 Some(needs) => needs.has(grant),

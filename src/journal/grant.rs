@@ -5,6 +5,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// A script that runs a command only when it is given one, in this input, does not declare `shell`.
+pub(crate) const COMMAND_INPUT: &str = "verifyCmd";
+
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
 )]

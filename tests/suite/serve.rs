@@ -213,8 +213,8 @@ fn a_page_chooses_no_path_no_grant_and_no_agent_that_was_not_offered() {
 fn a_scaffold_gets_only_the_grants_that_it_declares() {
     let lab = Lab::new();
     let agent = lab.agent_replying(&["Answer: 1"]);
-    let flags = format!("--allow write,shell --agent-command {}", agent.command());
-    let served = Served::start(&lab, &flags);
+    let flags = "--allow write,shell --trust-workspace --agent-command";
+    let served = Served::start(&lab, &format!("{flags} {}", agent.command()));
     let form = served.get("api/scaffolds/self-consistency").2.json();
     let question = &form["fields"][0]["value"];
     let fields = json!({"question": question, "samples": "2"});
@@ -223,6 +223,15 @@ fn a_scaffold_gets_only_the_grants_that_it_declares() {
     served.stopped(&run, "completed");
     assert_eq!(agent.calls(), 2);
     assert_eq!(header(&lab, &run)["settings"]["grants"], json!([]));
+
+    let fields = json!({"task": "1 + 0", "checker": "", "verifyCmd": "grep -q 1"});
+    let run =
+        served.run(json!({"scaffold": "retry-until-pass", "agent": "command", "fields": fields}));
+    served.stopped(&run, "completed");
+    assert_eq!(
+        header(&lab, &run)["settings"]["grants"],
+        json!(["read", "shell"])
+    );
 }
 
 #[test]

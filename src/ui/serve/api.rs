@@ -103,7 +103,7 @@ pub(super) async fn start(
         permissions
             .limits
             .to_start(agent.simulated, input.max_agents),
-        permissions.flags(found.scaffold.meta.needs.as_ref()),
+        permissions.flags(found.scaffold.meta.needs.as_ref(), &input.value),
         input.flags,
     ];
     shared.lab(words.concat()).await
@@ -187,6 +187,7 @@ pub(super) async fn resume(
     words.extend(resume.answer.map(|answer| format!("--answer={answer}")));
     words.extend(resume.in_doubt.map(|choice| format!("--in-doubt={choice}")));
     words.extend(permissions.limits.to_resume(&run));
-    words.extend(permissions.flags(run.header.script.needs.as_ref()));
+    let script = &run.header.script;
+    words.extend(permissions.flags(script.needs.as_ref(), &script.input));
     shared.lab(words).await
 }

@@ -10,7 +10,7 @@ use tokio::process::Command;
 
 use super::ApiError;
 use super::limits::PageLimits;
-use crate::journal::{AgentChoice, Grants, Run};
+use crate::journal::{AgentChoice, COMMAND_INPUT, Grant, Grants, Run};
 use crate::os::platform;
 
 /// What the flags of `lab serve` allow. A page can add nothing to it.
@@ -61,9 +61,14 @@ impl Permissions {
             .ok_or_else(|| not_offered(&run.agents()))
     }
 
-    /// A scaffold gets only the grants that it declares, however many the server holds.
-    pub(super) fn flags(&self, needs: Option<&Grants>) -> Vec<String> {
-        let granted = (self.allowed).filter(|grant| needs.is_none_or(|needs| needs.has(grant)));
+    /// A scaffold gets only the grants that it needs, however many the server holds.
+    pub(super) fn flags(&self, needs: Option<&Grants>, input: &Value) -> Vec<String> {
+        let has_command = input[COMMAND_INPUT].is_string();
+        let granted = self.allowed.filter(|grant| match needs {
+            _ if grant == Grant::Shell && has_command => true,
+            Some(needs) => needs.has(grant),
+            None => true,
+        });
         let allow = granted.iter().map(|grant| format!("--allow={grant}"));
         let fixed = ["--background", "--paced"].map(String::from);
         let given = self.flags.iter().cloned();

@@ -25,6 +25,8 @@ pub(super) enum Files {
 
 pub(super) struct FormInput {
     pub(super) flags: Vec<String>,
+    /// The script's input, as those flags give it.
+    pub(super) value: Value,
     /// The input `maxAgents`, if the page changed it. A script takes that as its limit on calls.
     pub(super) max_agents: Option<f64>,
 }
@@ -121,6 +123,7 @@ pub(super) fn read(
     let usual = field("maxAgents").and_then(|field| field.value.parse().ok());
     Ok(FormInput {
         flags,
+        value: input.value,
         max_agents: max_agents.filter(|max| Some(*max) != usual),
     })
 }
