@@ -211,7 +211,13 @@ fn check_budgets(agents: &RunAgents, limits: &Limits) -> Result<()> {
         silent.map(|agent| agent.name.as_str())
     };
     let no_cost = without(Agent::reports_cost).or(recorded);
-    let no_cost = no_cost.or(agents.is_empty().then_some("sim"));
+    let is_simulated = agents.is_empty() && recorded.is_none();
+    if is_simulated && limits.budget_usd.or(soft.usd).is_some() {
+        bail!(
+            "a simulated run has no cost, so --budget-usd could never stop it. \
+             Limit its calls with --max-agents instead"
+        );
+    }
     let no_tokens = without(Agent::reports_tokens).or(recorded);
     let no_cost = no_cost.filter(|_| limits.budget_usd.or(soft.usd).is_some());
     let no_tokens = no_tokens.filter(|_| limits.budget_tokens.is_some() || soft.tokens.is_some());

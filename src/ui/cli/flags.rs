@@ -26,7 +26,7 @@ pub(super) struct Flags {
         help_heading = "Agent"
     )]
     agent_command: Option<String>,
-    /// The model or tier for every call, whatever the script asks for
+    /// The model or tier for every call to the run's own agent, whatever the script asks for
     #[arg(long, help_heading = "Agent")]
     model: Option<String>,
     /// The reasoning effort for every call
