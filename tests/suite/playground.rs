@@ -3,7 +3,7 @@
 
 use serde_json::json;
 
-use crate::driver::{LAB, Lab, repository};
+use crate::driver::{LAB, Lab, is_thorough, repository};
 
 #[track_caller]
 fn check_with_seeds(browser: &str, check: &str, seeds: [u32; 2]) {
@@ -25,9 +25,15 @@ fn check(browser: &str, check: &str) {
 
 #[test]
 #[ignore = "needs Chromium"]
-fn every_chapter_runs_as_lab_runs_it_with_twenty_seeds() {
-    check_with_seeds("chromium", "same-runs", [1, 10]);
-    check_with_seeds("chromium", "same-runs", [11, 20]);
+fn every_chapter_runs_as_lab_runs_it_with_several_seeds() {
+    // In parts, so that none outlasts the driver's deadline.
+    let parts: &[[u32; 2]] = match is_thorough() {
+        true => &[[1, 4], [5, 12], [13, 20]],
+        false => &[[1, 4]],
+    };
+    for seeds in parts {
+        check_with_seeds("chromium", "same-runs", *seeds);
+    }
 }
 
 #[test]
