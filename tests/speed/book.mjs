@@ -35,7 +35,7 @@ function copySources(root) {
 }
 
 /**
- * Every page gets copies under new names, and so does a chapter's scaffold.
+ * Every page gets copies under new names, and so do a chapter's scaffold and its pinned run.
  * @param {string} root
  * @param {number} times
  */
@@ -55,6 +55,8 @@ function multiplyChapters(root, times) {
         const renamed = read(`${script}.js`).replace(`name: "${name}"`, `name: "${name}-${copy}"`);
         fs.writeFileSync(join(root, `${script}-${copy}.js`), renamed);
       }
+      const pinned = join(root, `book/pinned/${name}`);
+      if (fs.existsSync(pinned)) fs.cpSync(pinned, `${pinned}-${copy}`, { recursive: true });
     }
   }
 }

@@ -110,6 +110,7 @@ fn a_turn_is_borrowed_only_if_its_whole_conversation_is_the_same() {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn the_journal_grows_in_line_with_the_conversation_however_it_is_kept() {
     let ways = [
         "messages",

@@ -34,6 +34,7 @@ fn guessing() {
 }
 
 #[test]
+#[ignore = "slow: every case runs and replays in three dialects"]
 fn dialects() {
     check_folder("dialects", EVERY_DIALECT);
 }

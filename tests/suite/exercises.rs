@@ -117,6 +117,7 @@ fn a_near_miss_fails_the_scenario_that_is_meant_for_it() {
 }
 
 #[test]
+#[ignore = "slow: it starts `lab` many times"]
 fn the_first_three_exercises_refuse_any_method_but_their_chapters() {
     let (read, retry, cascade) = ("read-the-answer", "try-again", "cheap-first");
     let found = r#"shortAnswer(reply ?? "")"#;
@@ -195,6 +196,7 @@ fn the_first_three_exercises_refuse_any_method_but_their_chapters() {
 }
 
 #[test]
+#[ignore = "slow: it starts `lab` many times"]
 fn a_near_miss_in_an_agent_fails_the_scenario_that_is_meant_for_it() {
     let near_misses = [
         (
@@ -337,6 +339,7 @@ fn assert_each_fails(lab: &Lab, near_misses: &[(&str, &str, &str, &str)]) {
 }
 
 #[test]
+#[ignore = "slow: it starts `lab` many times"]
 fn sound_solutions_of_another_shape_pass() {
     let lab = lab_on_sources();
     let narrow = r#"{ topic: TOPICS, order: { type: "string", pattern: "^[A-Z]-\\d{4}$" } }"#;

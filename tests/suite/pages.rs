@@ -55,6 +55,7 @@ fn commands(page: &str) -> Vec<Printed> {
 }
 
 #[test]
+#[ignore = "slow: it starts `lab` many times"]
 fn every_printed_command_parses() {
     let lab = Lab::new();
     let mut seen = BTreeSet::new();

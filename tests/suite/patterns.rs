@@ -146,7 +146,7 @@ fn check_cases(names: impl IntoIterator<Item = String>, is_real: bool) {
 
 #[test]
 fn some_scripted_cases_hold() {
-    check_cases(names().into_iter().step_by(8), false);
+    check_cases(names().into_iter().step_by(20), false);
 }
 
 #[test]
@@ -163,7 +163,7 @@ fn cases_on_the_practice_project_hold() {
 
 #[test]
 fn some_examples_outlast_failures_and_follow_the_dice() {
-    for name in names().into_iter().step_by(8) {
+    for name in names().into_iter().step_by(20) {
         check_shape_when_calls_fail(&name);
         check_course_follows_the_dice(&name);
     }

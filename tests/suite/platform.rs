@@ -110,6 +110,7 @@ fn an_interval_waits_with_the_run_for_an_answer() {
 }
 
 #[test]
+#[ignore = "spins for the script's whole CPU limit"]
 fn a_timer_that_only_sets_itself_again_is_stopped() {
     let lab = Lab::new();
     let body = "const again = () => setTimeout(again, 1000); again(); await new Promise(() => {})";

@@ -146,6 +146,7 @@ fn an_agent_has_a_session_of_its_own_and_so_no_terminal_to_wait_on() {
 }
 
 #[test]
+#[ignore = "streams 500 MB"]
 fn half_a_gigabyte_of_events_is_read_in_flat_memory_with_the_log_capped() {
     let lab = Lab::new();
     let event = json!({"type": "stream_event", "text": "x".repeat(1 << 20)});

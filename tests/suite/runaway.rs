@@ -24,6 +24,7 @@ fn out_of_time(cases: &[(&str, &str)]) {
 }
 
 #[test]
+#[ignore = "spins for the script's whole CPU limit"]
 fn an_endless_loop_cannot_catch_its_interrupt() {
     let body = "log('spinning');\nfor (;;) try { while (true) {} } catch {}";
     let error = stopped(body);

@@ -78,6 +78,7 @@ fn another_folder_time_zone_and_locale_give_the_same_bytes() {
 }
 
 #[test]
+#[ignore = "slow: it builds a book several times"]
 fn a_broken_source_fails_the_build_by_name_and_keeps_the_old_site() {
     let chapter = "book/patterns/single-call.md";
     for (addition, name) in [

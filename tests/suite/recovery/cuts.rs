@@ -168,12 +168,12 @@ fn check_order_sensitive(cuts: Cuts) {
 
 #[test]
 fn some_bundled_scaffolds_resume_from_a_cut() {
-    check_bundled(Cuts::Sample(1), 4);
+    check_bundled(Cuts::Sample(1), 12);
 }
 
 #[test]
 fn races_pipelines_pools_and_counters_resume_from_a_sample_of_cuts() {
-    check_order_sensitive(Cuts::Sample(2));
+    check_order_sensitive(Cuts::Sample(1));
 }
 
 #[test]

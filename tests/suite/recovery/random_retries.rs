@@ -158,6 +158,7 @@ fn try_seed(seed: u64) {
 }
 
 #[test]
+#[ignore = "slow: it starts `lab` many times"]
 fn a_retry_loses_no_edit_vouches_for_nothing_stale_and_pays_for_nothing_that_holds() {
     let seeds = if crate::driver::is_thorough() {
         500

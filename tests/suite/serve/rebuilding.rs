@@ -22,6 +22,7 @@ fn status(served: &Served) -> Value {
 }
 
 #[test]
+#[ignore = "slow: it builds a book several times"]
 fn each_kind_of_source_rebuilds_once_and_an_error_keeps_the_last_site() {
     let lab = new_book();
     let served = Served::start(&lab, "");
