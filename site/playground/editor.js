@@ -99,7 +99,6 @@ function kindOfWord(word, previous, next) {
 // A text area with coloured, numbered lines behind it. The browser does the editing, so undo,
 // selection, screen readers and a phone's keyboard all work, and Tab leaves as it does elsewhere.
 
-const MAX_SOURCE_CHARS = 200_000;
 const COLOURED_KINDS = new Set(["comment", "string", "literal", "keyword", "function"]);
 
 class Editor {
@@ -119,7 +118,6 @@ class Editor {
     this.text = make("textarea", {
       value: edited ?? original,
       ariaLabel: t("The source of {name}", { name }),
-      maxLength: MAX_SOURCE_CHARS,
       wrap: "off",
       spellcheck: false,
       autocapitalize: "off",

@@ -61,6 +61,20 @@ function parseJson(text) {
     return undefined;
   }
 }
+// Which inputs make up the example, the only task that a simulator script can play.
+// See `scaffold/input.rs`.
+
+/**
+ * Whether other text in this input makes it another task. A number or a switch never does.
+ * @param {Json} meta
+ * @param {string} name
+ */
+function definesTask(meta, name) {
+  if (meta?.example === undefined) return true;
+  // For a scaffold that works on files, any text may name other files.
+  const needsFiles = meta.needs?.some((/** @type {string} */ grant) => grant !== "web");
+  return Boolean(needsFiles) || meta.example?.[name] !== undefined;
+}
 // What every page of the book shares: the reader's runs, progress and name.
 
 const STORAGE_PREFIX = "lab-page:";
@@ -87,6 +101,7 @@ function useStorage(changes) {
 // The editor, the runner and their data load when they are first used.
 
 const PLAYGROUND = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src).href;
+const MAX_TYPED_CHARS = 200_000;
 
 /** @type {Map<string, Promise<unknown>>} */
 const loadedScripts = new Map();
@@ -119,6 +134,20 @@ function download(name, text) {
 }
 
 /**
+ * `maxLength` would cut pasted text short, and say nothing.
+ * @param {InputEvent} event
+ */
+function refuseLongText(event) {
+  const [field] = event.composedPath();
+  if (!event.data || !(field instanceof HTMLTextAreaElement || field instanceof HTMLInputElement))
+    return;
+  const replaced = (field.selectionEnd ?? 0) - (field.selectionStart ?? 0);
+  if (field.value.length - replaced + event.data.length <= MAX_TYPED_CHARS) return;
+  event.preventDefault();
+  alert(t("That text was not added: a field holds up to 200,000 characters."));
+}
+
+/**
  * Builds each of the page's panels of one kind, from what the book put in its `data-offer`.
  * @param {string} kind
  * @param {(host: HTMLElement, offer: Json) => unknown} build
@@ -126,6 +155,7 @@ function download(name, text) {
 function addPanels(kind, build) {
   for (const found of document.querySelectorAll(`.playground[data-kind="${kind}"]`)) {
     const host = /** @type {HTMLElement} */ (found);
+    host.addEventListener("beforeinput", refuseLongText);
     build(host, JSON.parse(host.dataset.offer ?? "null"));
   }
 }
@@ -252,17 +282,16 @@ function dialControls(usual) {
 /**
  * A scaffold's inputs as the fields of a form. See `ui/serve/form.rs`.
  * @param {Json} meta
+ * @param {Json} usual The book's `meta`, which the reader may have edited into `meta`.
  * @returns {RunField[]}
  */
-function fieldsOf(meta) {
+function fieldsOf(meta, usual) {
   return Object.entries(meta?.input?.properties ?? {}).map(([name, schema]) => {
     const value = meta.example?.[name] ?? schema.default ?? "";
     return {
       name,
       schema,
-      keepsExample:
-        meta.example?.[name] === undefined &&
-        meta.needs?.every((/** @type {string} */ it) => it === "web"),
+      keepsExample: !definesTask(usual, name),
       description: schema.description ?? "",
       required: Boolean(meta.input.required?.includes(name)) && schema.default === undefined,
       value: typeof value === "string" ? value : JSON.stringify(value),
@@ -314,7 +343,7 @@ class ChapterPanel {
   /** @param {ChapterOffer} offer */
   constructor(offer) {
     this.offer = offer;
-    this.kept = keepsake(`page:${offer.scaffold}`);
+    this.kept = savedValues(`page:${offer.scaffold}`);
     this.dials = dialControls(offer.dials);
     this.editorHeading = make("summary", {});
     this.editing = make("details", { className: "editing" }, this.editorHeading);
@@ -325,7 +354,7 @@ class ChapterPanel {
       this.editing,
       this.problem,
     );
-    this.#showForm(fieldsOf(parseJson(this.kept.read().meta) ?? offer.meta));
+    this.#showForm(parseJson(this.kept.read().meta) ?? offer.meta);
     this.#describeEdits();
   }
 
@@ -334,8 +363,9 @@ class ChapterPanel {
     return this.editor ? this.editor.edited : this.kept.read().source;
   }
 
-  /** @param {RunField[]} fields */
-  #showForm(fields) {
+  /** @param {Json} meta */
+  #showForm(meta) {
+    const fields = fieldsOf(meta, this.offer.meta);
     if (this.form && JSON.stringify(fields) === JSON.stringify(this.fields)) return;
     const offer = { fields, agents: modelsOf(this.offer), unfinished: null };
     const form = runForm(offer, this.kept, (choice) => this.#report(this.#start(choice)));
@@ -367,7 +397,7 @@ class ChapterPanel {
       run: () => this.form?.requestSubmit(),
       save: (edited) => {
         const isReset = edited === undefined;
-        if (isReset) this.#showForm(fieldsOf(this.offer.meta));
+        if (isReset) this.#showForm(this.offer.meta);
         this.#describeEdits();
         return this.kept.write({ source: edited, ...(isReset && { meta: undefined }) });
       },
@@ -410,7 +440,7 @@ class ChapterPanel {
   #followMeta(meta) {
     if (this.source === undefined) return;
     this.kept.write({ meta: JSON.stringify(meta) });
-    this.#showForm(fieldsOf(meta));
+    this.#showForm(meta);
   }
 
   /** @param {string} message An error, which may name a line of the scaffold. */
@@ -462,7 +492,7 @@ const MAX_TRANSCRIPT_LINES = 12;
 class ExercisePanel {
   /** @type {Record<string, ExerciseProgress>} */
   progress = {};
-  /** @type {Record<string, ReturnType<typeof keepsake>>} */
+  /** @type {Record<string, ReturnType<typeof savedValues>>} */
   drafts = {};
   sheet = make("section", {
     className: "run-panel",
@@ -519,7 +549,7 @@ class ExercisePanel {
   async #open(name) {
     await loadScripts("exercises.js", "editor.js");
     const exercise = /** @type {Exercise} */ (EXERCISES.find((one) => one.name === name));
-    const kept = (this.drafts[name] ??= keepsake(`exercise:${name}`));
+    const kept = (this.drafts[name] ??= savedValues(`exercise:${name}`));
     const editor = new Editor(`${name}.js`, exercise.starter, kept.read().source, {
       verb: t("Check"),
       run: () =>
@@ -603,7 +633,7 @@ class ExercisePanel {
       );
     this.verdict.replaceChildren(
       passed
-        ? this.#praise(exercise)
+        ? this.#passedNote(exercise)
         : make("p", {}, make("b", { className: "bad" }, t("Not yet."))),
       make("ul", {}, ...marks.map(item)),
       error ? make("p", { className: "problem" }, error.message) : "",
@@ -615,7 +645,7 @@ class ExercisePanel {
   }
 
   /** @param {Exercise} exercise */
-  #praise({ name }) {
+  #passedNote({ name }) {
     const at = this.links.findIndex(({ id }) => id === name);
     const left = [...this.links.slice(at), ...this.links.slice(0, at)].filter(
       ({ id }) => !this.progress[id]?.passed,
@@ -705,7 +735,7 @@ addPanels("bench", (host, /** @type {BenchJob & {model: string}} */ offer) => {
   };
   const form = runForm(
     { fields, agents, unfinished: null },
-    keepsake(`bench:${location.pathname}`),
+    savedValues(`bench:${location.pathname}`),
     (choice) => {
       status.textContent = "";
       return runBench(choice.fields).catch((error) => void (status.textContent = error.message));

@@ -18,7 +18,7 @@ function make(tag, properties, ...children) {
  * Values that outlast a reload, where the browser lets them.
  * @param {string} scaffold
  */
-function keepsake(scaffold) {
+function savedValues(scaffold) {
   const key = `lab-run:${scaffold}`;
   /** @type {Record<string, string>} */
   let unstored = {};
@@ -70,7 +70,7 @@ function control({ name, schema, value, required }) {
 
 /**
  * @param {RunForm} offer
- * @param {ReturnType<typeof keepsake>} kept
+ * @param {ReturnType<typeof savedValues>} kept
  * @param {(choice: { agent: string, fields: Record<string, string> }) => Promise<void>} run
  */
 function runForm({ fields, agents }, kept, run) {

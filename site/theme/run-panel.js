@@ -187,7 +187,7 @@
       const isSelecting = host.matches(":hover") && getSelection()?.type === "Range";
       // Nothing is written during a slow call, but its bar and the clock must move.
       const isDue = asked.status === "running" && Date.now() - drawnAt >= TICK_MS && !isSelecting;
-      let trouble = "";
+      let pollError = "";
       try {
         /** @type {RunProgress | null} */
         const progress = await api(`runs/${asked.run}?seen=${isDue ? "" : asked.version}`);
@@ -200,12 +200,12 @@
       } catch (/** @type {any} */ error) {
         if (asked !== following || !view.isConnected) return;
         if (error.status === 404) return showDeleted();
-        trouble = error.message;
+        pollError = error.message;
       }
-      if (trouble || problem.dataset.passing)
-        problem.textContent = problem.dataset.passing = trouble;
+      if (pollError || problem.dataset.passing)
+        problem.textContent = problem.dataset.passing = pollError;
       // A run that has stopped may yet be resumed from a terminal.
-      timer = setTimeout(poll, following.status === "running" && !trouble ? BUSY_MS : IDLE_MS);
+      timer = setTimeout(poll, following.status === "running" && !pollError ? BUSY_MS : IDLE_MS);
     };
 
     poll();
@@ -224,7 +224,7 @@
   /** @param {HTMLElement} commands */
   const addPanel = async (commands) => {
     const scaffold = commands.dataset.scaffold ?? "";
-    const kept = keepsake(scaffold);
+    const kept = savedValues(scaffold);
     const problem = make("p", { className: "problem", role: "alert" });
     const panel = make("section", { className: "run-panel", ariaLabel: t("Run it here") }, problem);
     commands.before(panel);

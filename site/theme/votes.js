@@ -1,8 +1,8 @@
 // The figure of votes against error and correlation, in the chapter on measuring.
 "use strict";
 {
-  const MOST_VOTES = 25;
-  const VOTES = Array.from({ length: (MOST_VOTES + 1) / 2 }, (_, i) => 2 * i + 1);
+  const MAX_VOTES = 25;
+  const VOTES = Array.from({ length: (MAX_VOTES + 1) / 2 }, (_, i) => 2 * i + 1);
   const PLOT = { left: 44, right: 12, top: 12, bottom: 42 };
 
   /**
@@ -42,7 +42,7 @@
     chart.setAttribute("viewBox", `0 0 ${width} ${height}`);
     const [right, floor] = [width - PLOT.right, height - PLOT.bottom];
     /** @param {number} count */
-    const x = (count) => PLOT.left + ((right - PLOT.left) * (count - 1)) / (MOST_VOTES - 1);
+    const x = (count) => PLOT.left + ((right - PLOT.left) * (count - 1)) / (MAX_VOTES - 1);
     /** @param {number} share */
     const y = (share) => floor - (floor - PLOT.top) * share;
     /** @type {(kind: string, shared: number) => Element} */

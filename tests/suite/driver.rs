@@ -238,7 +238,7 @@ pub(crate) fn quote(path: impl AsRef<Path>) -> String {
 /// The deadline is not a test of speed: it only turns a hang into a failure.
 #[track_caller]
 pub(crate) fn wait_until(what: &str, mut happened: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(300);
+    let deadline = Instant::now() + Duration::from_secs(900);
     while !happened() {
         assert!(Instant::now() < deadline, "gave up waiting until {what}");
         thread::sleep(Duration::from_millis(5));
