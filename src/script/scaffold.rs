@@ -12,6 +12,7 @@ mod literal;
 mod meta;
 mod module;
 mod pauses;
+mod spaces;
 mod survey;
 mod syntax;
 

@@ -58,6 +58,21 @@ fn a_bom_and_crlf_change_nothing() {
 }
 
 #[test]
+fn a_no_break_space_is_a_space_in_code_and_itself_in_text() {
+    let lab = Lab::new();
+    let source = "export const meta = { needs: [] };\n\
+                  export default async function main() {\n\
+                  const same = async x => x;\n\
+                  return [await same('a b'), `c ${ 1 } d`, /e f/.source];\n}\n";
+    for space in ["\u{a0}", "\u{202f}", "\u{3000}"] {
+        lab.write("pasted.js", source.replace(' ', space));
+        let run = lab.lab("run pasted.js").run().completed();
+        let texts = ["a b", "c 1 d", "e f"].map(|text| text.replace(' ', space));
+        assert_eq!(*run.result(), serde_json::json!(texts));
+    }
+}
+
+#[test]
 fn meta_must_be_a_literal() {
     let lab = Lab::new();
     let source = "\nexport const meta = { name: String(1) };\nexport default async () => 1;";

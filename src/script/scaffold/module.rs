@@ -12,7 +12,7 @@ use oxc_span::{GetSpan, Span};
 use super::pauses::Pauses;
 use super::survey::Survey;
 use super::syntax::Source;
-use super::{Meta, literal};
+use super::{Meta, literal, spaces};
 
 const COMMON_JS_ENTRIES: &str =
     r#"module.exports, module.exports?.default, typeof main === "function" && main"#;
@@ -69,6 +69,9 @@ impl Rewriter<'_> {
                 }
                 _ => {}
             }
+        }
+        for space in spaces::unusual(program) {
+            self.replace(space.start, space.end, " ");
         }
         self.edits
             .sort_by_key(|(range, _)| (range.start, range.end));
@@ -145,6 +148,10 @@ impl Rewriter<'_> {
         let mut body = String::with_capacity(self.source.text.len() + 64);
         let mut copied = 0;
         for (range, text) in &self.edits {
+            // A space inside `meta` went with it.
+            if range.start < copied {
+                continue;
+            }
             body.push_str(&self.source.text[copied..range.start]);
             body.push_str(text);
             for (index, replaced) in self.source.text[range.clone()].chars().enumerate() {

@@ -56,7 +56,7 @@ function rewrite(file, source) {
   if (code.length === 0) throw failure("SCRIPT_ERROR", `${file}:1: the script is empty`);
 
   let meta = null;
-  let entry = uses("main") === 1 && /\bfunction main\b/.test(source) ? "main" : "";
+  let entry = uses("main") === 1 && /\bfunction\s+main\b/.test(source) ? "main" : "";
   const followsWorktrees = uses("withWorktree") > 0;
   for (const [index, token] of code.entries()) {
     if (token.kind !== "keyword") continue;
