@@ -34,7 +34,9 @@ class RunSession {
   /** @param {Entry} entry */
   #add(entry) {
     this.run.add(entry);
-    this.#frame ||= requestAnimationFrame(() => this.#draw());
+    // The end is drawn only once the run is stored, for the reader may then leave the page.
+    if (entry.event === "run_ended") cancelAnimationFrame(this.#frame);
+    else this.#frame ||= requestAnimationFrame(() => this.#draw());
   }
 
   #draw() {
@@ -91,9 +93,10 @@ class RunSession {
       const status = error?.code === "CANCELLED" ? "cancelled" : "failed";
       run.add({ t: last.t, event: "run_ended", status, result: null, error });
     }
-    this.#showControls([], false, t("The run is {status}.", { status: t(run.ending.status) }));
     // A replay is somebody else's run.
-    if (run.header.evidence === "simulated" && !(await keepRun(run.entries))) {
+    const isLost = run.header.evidence === "simulated" && !(await keepRun(run.entries));
+    this.#showControls([], false, t("The run is {status}.", { status: t(run.ending.status) }));
+    if (isLost) {
       const text = t("This browser could not store the run, so it will not be in your download.");
       this.element.append(make("p", { className: "note" }, text));
     }
