@@ -4,6 +4,7 @@
 //! nothing else.
 
 use std::fs::{self, File};
+use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -17,7 +18,22 @@ use crate::support::language::Language;
 use crate::support::whole_file::replace_file;
 use crate::view;
 use crate::view::run::mostly_failed;
-use crate::workspace::{INDEX_FILE, Workspace};
+use crate::workspace::{INDEX_FILE, Row, Workspace};
+
+const END: &str = "];\n";
+
+/// Lists a run that is starting. The other lines are kept unread, since its end updates them all.
+pub(crate) fn add(workspace: &Workspace, run: &Run, dir: &Path) -> Result<()> {
+    let (lab, id) = (workspace.make_lab()?, &run.header.run);
+    let lock_file = lock(&lab)?;
+    let script = fs::read_to_string(lab.join(INDEX_FILE)).unwrap_or_default();
+    let Some(others) = script.strip_suffix(END).filter(|_| !script.contains(id)) else {
+        drop(lock_file);
+        return update(workspace, Some(run));
+    };
+    let script = [others, &line(Row::of(id, run, dir))?, END].concat();
+    Ok(replace_file(&lab.join(INDEX_FILE), &script)?)
+}
 
 /// Rewrites the index, and writes the reports that killed runs could not. `known` is a run already in
 /// memory, whose journal need not be read.
@@ -25,13 +41,11 @@ pub(crate) fn update(workspace: &Workspace, known: Option<&Run>) -> Result<()> {
     let lab = workspace.make_lab()?;
     let mut unreported = Vec::new();
     let mut update = || {
-        // Runs that end together must not lose each other's lines.
-        let lock_file = File::open(&lab)?;
-        lock_file.lock().ok();
+        let _lock_file = lock(&lab)?;
         let (mut script, imported) = (String::new(), imports::rows(workspace));
         if !imported.is_empty() {
             // On one line, so that `rows` cannot take one for the user's own run of that id.
-            let imported = Value::from_iter(imported.iter().map(with_warning));
+            let imported = json!(Vec::from_iter(imported.iter().map(listed_import)));
             script += &format!("window.labImported = {imported};\n");
         }
         script += "window.labBenches = [\n";
@@ -44,9 +58,9 @@ pub(crate) fn update(workspace: &Workspace, known: Option<&Run>) -> Result<()> {
                 row.report = Some(format!("runs/{}/{REPORT_FILE}", row.run));
                 unreported.push(workspace.run_dir(&row.run));
             }
-            script += &format!("{},\n", with_warning(row));
+            script += &line(row)?;
         }
-        replace_file(&lab.join(INDEX_FILE), &(script + "];\n"))
+        replace_file(&lab.join(INDEX_FILE), &(script + END))
     };
     update().with_context(|| format!("cannot write {}", lab.join(INDEX_FILE).display()))?;
     // Only now, since finding a report's chapter takes the same lock.
@@ -57,6 +71,13 @@ pub(crate) fn update(workspace: &Workspace, known: Option<&Run>) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Runs that start or end together must not lose each other's lines.
+fn lock(lab: &Path) -> io::Result<File> {
+    let file = File::open(lab)?;
+    file.lock().ok();
+    Ok(file)
 }
 
 /// The report of a run that is still going or was killed. Any other has written its own.
@@ -75,14 +96,23 @@ fn has_report(dir: &Path) -> bool {
     modified(REPORT_FILE) > modified(journal::FILE_NAME)
 }
 
-/// A row as JSON, with a `warning` if it is a run that completed although most calls failed.
-fn with_warning(row: impl Serialize) -> Value {
-    let mut row = json!(row);
-    if let Ok(status) = Status::deserialize(&row["status"])
-        && let Ok(calls) = CallCounts::deserialize(&row["calls"])
-        && let Some(warning) = mostly_failed(status, calls)
-    {
-        row["warning"] = warning.into();
-    }
-    row
+/// A row, with a warning if it is a run that completed although most calls failed.
+#[derive(Serialize)]
+struct Listed<R> {
+    #[serde(flatten)]
+    row: R,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<String>,
+}
+
+fn line(row: Row) -> serde_json::Result<String> {
+    let warning = mostly_failed(row.status, row.calls);
+    Ok(serde_json::to_string(&Listed { row, warning })? + ",\n")
+}
+
+fn listed_import(row: &Value) -> Listed<&Value> {
+    let status = Status::deserialize(&row["status"]).ok();
+    let calls = CallCounts::deserialize(&row["calls"]).ok();
+    let warning = (status.zip(calls)).and_then(|(status, calls)| mostly_failed(status, calls));
+    Listed { row, warning }
 }

@@ -24,7 +24,9 @@ use tokio::sync::oneshot;
 use self::cpu_share::CpuShare;
 pub(crate) use self::guard::CPU_LIMIT;
 use self::machine::Machine;
-pub(crate) use self::prelude::sources as prelude_sources;
+pub(crate) use self::prelude::{
+    compile_ahead as compile_prelude_ahead, sources as prelude_sources,
+};
 pub(crate) use self::scorer::PureScorer;
 use crate::journal::{CallId, Code, Event, Failure, Millis, Outcome, Record};
 

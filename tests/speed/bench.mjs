@@ -50,6 +50,8 @@ function rows(scratch, url) {
     ...(PROMPTFOO && { promptfoo: withPromptfoo(scratch, url, PROMPTFOO) }),
     ...(INSPECT && { inspect: withInspect(scratch, url, INSPECT) }),
   });
+  // The first round's workspace has its copy of the book by now.
+  const again = withLab(scratch, url, TASKS)(0);
   /** @type {(name: string, peer?: import("./measure.mjs").Cost, most?: number) => any} */
   const peerRow = (name, peer, most) => {
     const work = `A bench of 1,000 tasks, CPU, beside ${name}`;
@@ -60,6 +62,7 @@ function rows(scratch, url) {
     peerRow("promptfoo", promptfoo, 0.2),
     peerRow("Inspect", inspect),
     limitRow("A bench of 1,000 tasks, memory", lab.megabytes, "MB", 60),
+    limitRow("The same, once the workspace has its book", again.megabytes, "MB", 60),
     timeRow("A bench of 10,000 tasks, elapsed, beside 1,000", tenfold.wall, lab.wall, 12),
   ];
 }

@@ -1,7 +1,7 @@
 //! The JavaScript that gives a script its globals. It is compiled once in a process.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::LazyLock;
 
 use rquickjs::{Context, Ctx, Function, Module, Runtime, WriteOptions};
 
@@ -92,28 +92,33 @@ pub(crate) fn sources() -> BTreeMap<&'static str, String> {
     parts.map(|(name, text)| (name, normalised(&text))).into()
 }
 
+static BYTECODE: LazyLock<Vec<u8>> = LazyLock::new(|| compiled(SOURCE));
+static EXTRAS_BYTECODE: LazyLock<Vec<u8>> = LazyLock::new(|| compiled(EXTRAS));
+
+/// Compiles it on another core, while the caller gets a run ready. Otherwise [`load`] does.
+pub(crate) fn compile_ahead() {
+    let compiling = std::thread::Builder::new().spawn(|| LazyLock::force(&BYTECODE));
+    compiling.ok();
+}
+
 /// A function from the native object to the hooks.
 pub(super) fn load<'js>(ctx: &Ctx<'js>) -> rquickjs::Result<Function<'js>> {
-    static BYTECODE: OnceLock<Vec<u8>> = OnceLock::new();
-    default_export(ctx, &BYTECODE, SOURCE)
+    default_export(ctx, &BYTECODE)
 }
 
 /// A function from the prelude's helpers to the rarer globals.
 pub(super) fn load_extras<'js>(ctx: Ctx<'js>) -> rquickjs::Result<Function<'js>> {
-    static BYTECODE: OnceLock<Vec<u8>> = OnceLock::new();
-    default_export(&ctx, &BYTECODE, EXTRAS)
+    default_export(&ctx, &EXTRAS_BYTECODE)
 }
 
-fn default_export<'js>(
-    ctx: &Ctx<'js>,
-    compiled: &'static OnceLock<Vec<u8>>,
-    source: &str,
-) -> rquickjs::Result<Function<'js>> {
-    let bytecode =
-        compiled.get_or_init(|| compile(source).expect("the prelude is valid JavaScript"));
+fn default_export<'js>(ctx: &Ctx<'js>, bytecode: &'static [u8]) -> rquickjs::Result<Function<'js>> {
     // SAFETY: this very build of QuickJS wrote these bytes, and they outlive every runtime.
     let module = unsafe { Module::load(ctx.clone(), bytecode) }?;
     module.eval()?.0.get("default")
+}
+
+fn compiled(source: &str) -> Vec<u8> {
+    compile(source).expect("the prelude is valid JavaScript")
 }
 
 fn compile(source: &str) -> rquickjs::Result<Vec<u8>> {

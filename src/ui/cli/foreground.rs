@@ -23,7 +23,7 @@ pub(super) async fn drive(
     let stop = stop::listen(&dir)?;
     let mut progress = RunProgress::begin(&launch.run, &plan.settings, launch.is_resume);
     // The run is listed again at its end, where a failure to do so is reported.
-    index::update(&context.workspace, Some(&launch.run)).ok();
+    index::add(&context.workspace, &launch.run, &dir).ok();
     if flags.background {
         let described = RunOutput::publish(&launch.run, &dir, context).json();
         background::detach(&launch.run.header.run, &described, context)?;

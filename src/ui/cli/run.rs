@@ -15,8 +15,8 @@ use crate::bench::folders;
 use crate::journal::{Evidence, Grant, Status};
 use crate::run::{Plan, Rehearsal, start};
 use crate::script::check::check_syntax;
-use crate::script::gate;
 use crate::script::scaffold::{Input, Scaffold};
+use crate::script::{gate, vm};
 use crate::support::text::{one_line, plural};
 use crate::view::graph::{Graph, draw};
 use crate::workspace::{ScaffoldFiles, Workspace};
@@ -55,6 +55,7 @@ pub(super) async fn execute(options: Options, context: &Context) -> Result<Exit>
     if options.flags.background && !options.help && !background::is_child() {
         return background::start_child();
     }
+    vm::compile_prelude_ahead();
     let found = options
         .scaffold
         .as_deref()
