@@ -93,6 +93,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_reply_past_a_limit_is_told_the_limit() {
+        let schema = Schema::compile(&json!({"type": "object", "required": ["n"]})).unwrap();
+        let nested = |depth| format!("{}{}", "[".repeat(depth), "]".repeat(depth));
+        let many = r#"{"c": 1} "#.repeat(2000);
+        for (reply, limit) in [
+            (nested(10_000), "100 levels"),
+            (format!("{many}\n{{\"n\": 1}}"), "over 1000 JSON values"),
+            (format!("{{\"n\": 1}}\n{many}"), "over 1000 JSON values"),
+        ] {
+            let problems = schema.find_in(&reply).unwrap_err();
+            assert!(problems[0].contains(limit), "{problems:?}");
+        }
+    }
+
+    #[test]
     fn finds_json_bare_fenced_or_in_prose() {
         let schema = Schema::compile(&json!({"type": "object", "required": ["n"]})).unwrap();
         for reply in [

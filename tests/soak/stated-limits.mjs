@@ -250,10 +250,21 @@ const TEXTS = [
         "return (await agent('x', { schema: { required: ['n'], type: 'object' } }))?.n;",
         ...lab.agent(
           "command",
-          `yes 'if (a[i]) { b = {"c": [1, d]}; }' | head -c ${n - 30}; echo; echo '{"n": ${n}}'`,
+          `yes 'if (a[i]) { b(c); }' | head -c ${n - 30}; echo; echo '{"n": ${n}}'`,
         ),
       ),
     past: /^1: .*16 MiB/s,
+  },
+  {
+    name: "JSON values in a reply",
+    most: 1000,
+    far: 1e6,
+    attempt: (lab, n) =>
+      lab.script(
+        "return (await agent('x', { schema: { required: ['n'], type: 'object' } }))?.n;",
+        ...lab.agent("command", `yes '{"c": 1}' | head -n ${n - 1}; echo '{"n": ${n}}'`),
+      ),
+    past: /^1: .*over 1000 JSON values/s,
   },
   {
     name: "bytes of an input",

@@ -24,17 +24,19 @@ pub(super) fn answer(schema: &Schema, reply: &str) -> Result<Value, Vec<String>>
         let value = candidate.value.as_ref().ok()?;
         (candidate.placement == Placement::Given && schema.fits(value)).then_some((index, value))
     });
-    let Some((chosen, value)) = fitting else {
+    if fitting.is_none() && schema.source.get("type") == Some(&"string".into()) {
         let bare = Value::from(reply.trim());
-        if schema.source.get("type") == Some(&"string".into()) && schema.fits(&bare) {
+        if schema.fits(&bare) {
             return Ok(bare);
         }
-        return Err(why_none_fits(schema, &found));
-    };
+    }
     if found.len() > MAX_CANDIDATES {
         let problem = format!("it holds over {MAX_CANDIDATES} JSON values, and must hold one");
         return Err(vec![problem]);
     }
+    let Some((chosen, value)) = fitting else {
+        return Err(why_none_fits(schema, &found));
+    };
     let mut others = found.iter().enumerate();
     match others.find(|(index, other)| is_rival(schema, value, other, *index > chosen)) {
         None => Ok(value.clone()),

@@ -1,5 +1,6 @@
 //! Reading JSON leniently where the meaning is clear, and describing any other error.
 
+use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 use serde_json::{Map, Value};
 
@@ -26,6 +27,9 @@ pub(super) fn value(text: &str) -> Result<Value, String> {
         Ok(parsed) => return parsed.value.map_or(Ok(Value::Null), |it| convert(it, 0)),
         Err(error) => error,
     };
+    if matches!(error.kind(), ParseErrorKind::NestingDepthExceeded) {
+        return Err(too_deep());
+    }
     if !text.ends_with(['}', ']']) {
         return Err("its JSON is not closed: a bracket or a quotation mark is missing".into());
     }
