@@ -37,8 +37,8 @@ mod globals;
 mod graph;
 mod http;
 mod init;
-#[cfg(target_os = "linux")]
 mod languages;
+#[cfg(target_os = "linux")]
 mod launchers;
 mod limits;
 mod lookup;
