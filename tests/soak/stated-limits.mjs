@@ -250,7 +250,7 @@ const TEXTS = [
         "return (await agent('x', { schema: { required: ['n'], type: 'object' } }))?.n;",
         ...lab.agent(
           "command",
-          `yes 'if (a[i]) { b(c); }' | head -c ${n - 30}; echo; echo '{"n": ${n}}'`,
+          `yes 'if (a[i]) { b(c); }' | head -n ${Math.floor(n / 20) - 2}; echo '{"n": ${n}}'`,
         ),
       ),
     past: /^1: .*16 MiB/s,
