@@ -3,8 +3,7 @@
 //! The file is only a cache of the journals. It is a script because pages opened from disk can load
 //! nothing else.
 
-use std::fs::{self, File};
-use std::io;
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -14,6 +13,7 @@ use serde_json::{Value, json};
 use crate::bench::BenchRow;
 use crate::classroom::imports;
 use crate::journal::{self, CallCounts, Event, REPORT_FILE, Run, Status};
+use crate::support::folders::lock_folder;
 use crate::support::language::Language;
 use crate::support::whole_file::replace_file;
 use crate::view;
@@ -25,7 +25,7 @@ const END: &str = "];\n";
 /// Lists a run that is starting. The other lines are kept unread, since its end updates them all.
 pub(crate) fn add(workspace: &Workspace, run: &Run, dir: &Path) -> Result<()> {
     let (lab, id) = (workspace.make_lab()?, &run.header.run);
-    let lock_file = lock(&lab)?;
+    let lock_file = lock_folder(&lab)?;
     let script = fs::read_to_string(lab.join(INDEX_FILE)).unwrap_or_default();
     let Some(others) = script.strip_suffix(END).filter(|_| !script.contains(id)) else {
         drop(lock_file);
@@ -41,7 +41,8 @@ pub(crate) fn update(workspace: &Workspace, known: Option<&Run>) -> Result<()> {
     let lab = workspace.make_lab()?;
     let mut unreported = Vec::new();
     let mut update = || {
-        let _lock_file = lock(&lab)?;
+        // Runs that start or end together must not lose each other's lines.
+        let _lock_file = lock_folder(&lab)?;
         let (mut script, imported) = (String::new(), imports::rows(workspace));
         if !imported.is_empty() {
             // On one line, so that `rows` cannot take one for the user's own run of that id.
@@ -71,13 +72,6 @@ pub(crate) fn update(workspace: &Workspace, known: Option<&Run>) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Runs that start or end together must not lose each other's lines.
-fn lock(lab: &Path) -> io::Result<File> {
-    let file = File::open(lab)?;
-    file.lock().ok();
-    Ok(file)
 }
 
 /// The report of a run that is still going or was killed. Any other has written its own.

@@ -12,6 +12,7 @@ use tempfile::TempDir;
 use super::pack::{self, ExerciseProgress, Pack, PackHeader};
 use crate::bench::{BenchRow, Summary};
 use crate::journal::{self, Millis, REPORT_FILE, Run};
+use crate::support::folders::lock_folder;
 use crate::support::language::Language;
 use crate::support::stored_format::refuse_newer;
 use crate::support::whole_file::replace_file;
@@ -81,9 +82,8 @@ pub(crate) fn class_page(workspace: &Workspace) -> PathBuf {
 
 pub(crate) fn lock(workspace: &Workspace) -> Result<ImportLock> {
     let folder = workspace.make_lab()?.join(FOLDER);
-    let open = fs::create_dir_all(&folder).and_then(|()| File::open(&folder));
+    let open = fs::create_dir_all(&folder).and_then(|()| lock_folder(&folder));
     let import_lock = open.with_context(|| format!("cannot write {}", folder.display()))?;
-    import_lock.lock().ok();
     Ok(ImportLock(import_lock))
 }
 

@@ -1,5 +1,7 @@
-//! Finding files by their endings.
+//! Finding files by their endings, and locking a folder.
 
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -30,4 +32,12 @@ pub(crate) fn ends_in(path: &Path, endings: &[&str]) -> bool {
     endings
         .iter()
         .any(|known| ending.eq_ignore_ascii_case(known))
+}
+
+/// Waits until no other process holds the folder, and holds it until the result is dropped.
+/// On a file system with no locks, the work goes on without one.
+pub(crate) fn lock_folder(folder: &Path) -> io::Result<File> {
+    let held = File::open(folder)?;
+    held.lock().ok();
+    Ok(held)
 }

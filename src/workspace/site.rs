@@ -1,7 +1,7 @@
 //! The book that belongs to a workspace: its own `site/`, or a copy of the one that `lab` carries.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -10,7 +10,7 @@ use url::Url;
 
 use super::Workspace;
 use super::search_path::is_name;
-use crate::support::folders::files_in;
+use crate::support::folders::{files_in, lock_folder};
 
 /// Tells our site from a user's own `site/`. It holds a digest, so it also shows an upgrade.
 pub(crate) const SITE_MARKER: &str = ".lab-site";
@@ -36,8 +36,7 @@ impl Workspace {
         let marker = find(self.bundle.site, SITE_MARKER);
         let bundled = marker.map(|marker| marker.contents());
         let refresh = || {
-            let lock = File::open(&lab)?;
-            lock.lock().ok();
+            let _lock = lock_folder(&lab)?;
             if fs::read(book.join(SITE_MARKER)).ok().as_deref() == bundled {
                 return Ok(());
             }

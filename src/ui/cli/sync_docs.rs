@@ -1,13 +1,12 @@
 //! `sync-docs`, and `lab sync-docs`
 
-use std::fs::File;
-
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
 use super::{Context, Exit, output, reference};
 use crate::book::{self, Difference, Synced};
+use crate::support::folders::lock_folder;
 use crate::support::parallel;
 use crate::support::text::plural;
 
@@ -25,8 +24,7 @@ pub(super) fn execute(options: &Options, context: &Context) -> Result<Exit> {
 fn sync(options: &Options, context: &Context) -> Result<Exit> {
     let root = book::root_above(&context.workspace.cwd)?;
     // `lab serve` may be building too, and the older build must not finish last.
-    let lock = File::open(root)?;
-    lock.lock().ok();
+    let _lock = lock_folder(root)?;
     let sources = context.workspace.at(root).without_other_hosts();
     let Synced {
         differences,
