@@ -1,9 +1,7 @@
 // The limits in book/workshop/browser.md, at their bounds and far above. `tests/soak/limits` runs this.
 import assert from "node:assert/strict";
 import { openEditor, problem, runVersion, script, source } from "./editor.mjs";
-import { assertShows, buttonIn, onDisk, panel } from "./room.mjs";
-
-const answer = (page) => panel(page).locator(".verdict .answer");
+import { answer, assertShows, buttonIn, onDisk, panel } from "./room.mjs";
 
 /** `fill` would type line by line. */
 async function paste(page, field, text) {
@@ -72,7 +70,7 @@ async function keptRuns(page) {
   };
   for (const name of ["first", "second"]) {
     await runOf(name, 1_980_000);
-    for (let tries = 0; !(await kept()).includes(name); tries++) assert(tries < 100, "not kept");
+    assert((await kept()).includes(name), "not kept");
   }
   assert(!(await kept()).includes("first"));
   await runOf("third", 10_000_000);

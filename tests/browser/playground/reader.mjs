@@ -4,11 +4,20 @@ import fs from "node:fs";
 import path from "node:path";
 import { audit } from "../accessible.mjs";
 import { openEditor, problem, runVersion, script, source } from "./editor.mjs";
-import { assertShows, buttonIn, downloadBy, host, lab, onDisk, panel, reaches } from "./room.mjs";
+import {
+  answer,
+  assertShows,
+  buttonIn,
+  downloadBy,
+  host,
+  lab,
+  onDisk,
+  panel,
+  reaches,
+} from "./room.mjs";
 
 const PHONE = { width: 390, height: 800 };
 const isChromium = (page) => page.context().browser().browserType().name() === "chromium";
-const answer = (page) => panel(page).locator(".verdict .answer");
 
 async function assertFitsAndPassesAxe(page) {
   const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);

@@ -49,6 +49,7 @@ export const readJournal = (file) =>
   fs.readFileSync(file, "utf8").trim().split("\n").map(JSON.parse);
 
 export const panel = (page) => page.getByRole("region", { name: "Run it in this page" });
+export const answer = (page) => panel(page).locator(".verdict .answer");
 export const buttonIn = (place, name) => place.getByRole("button", { name, exact: true });
 export const reaches = (page, status) =>
   page.locator(`.playground .byline .tag.${status}`).waitFor();
